@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Installs Debian packages, and never becomes root without being told to.
+
+missing_packages() {
+  local package
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) != installed* ]]; then
+      echo "$package"
+    fi
+  done
+}
+
+# Returns 1, having said why, if any package is still missing.
+ensure_packages() {
+  local missing answer install
+  missing=$(missing_packages "$@" | xargs)
+  [[ -n $missing ]] || return 0
+  install="apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $missing"
+
+  if [[ $(id -u) == 0 ]]; then
+    say "Installing $missing"
+    sh -c "$install" >&2
+    return
+  fi
+  if [[ -t 0 ]] && have sudo; then
+    read -r -p "Install $missing with sudo? [y/N] " answer || true
+    if [[ ${answer:-} == [yY]* ]]; then
+      sudo sh -c "$install" >&2
+      return
+    fi
+  fi
+  printf "Packages are missing. To install them, run:\n\n  sudo sh -c '%s'\n\n" "$install" >&2
+  return 1
+}
