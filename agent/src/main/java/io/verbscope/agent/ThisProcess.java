@@ -1,0 +1,50 @@
+package io.verbscope.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.agent.probe.WallClock;
+import io.verbscope.host.HostIdentity;
+import io.verbscope.journal.format.Manifest;
+import java.io.IOException;
+import java.io.InputStream;
+
+/**
+ * Describes the running JVM for its recording. Its arguments, which may be secret, are left out.
+ */
+final class ThisProcess {
+  private ThisProcess() {}
+
+  static Manifest manifest() throws IOException {
+    return new Manifest(
+        HostIdentity.hostName(),
+        ProcessHandle.current().pid(),
+        application(
+            System.getProperty("sun.java.command", ""), System.getProperty("java.class.path", "")),
+        Runtime.version().toString(),
+        agentVersion(),
+        HostIdentity.monotonicClockId(),
+        WallClock.epochOffset());
+  }
+
+  /**
+   * The main class without its package, or the jar or source file without its folder and ending.
+   */
+  static String application(String command, String classPath) {
+    // Under -jar the class path is the jar, which tells where a path with spaces ends.
+    boolean isJar = classPath.endsWith(".jar") && command.startsWith(classPath);
+    String main = isJar ? classPath : command.split(" ", 2)[0];
+    String name = main.substring(main.lastIndexOf('/') + 1);
+    name =
+        isJar
+            ? name.substring(0, name.length() - ".jar".length())
+            : name.substring(name.lastIndexOf('.') + 1);
+    return name.isEmpty() ? "java" : name;
+  }
+
+  private static String agentVersion() throws IOException {
+    try (InputStream in = ThisProcess.class.getResourceAsStream("version.txt")) {
+      return new String(requireNonNull(in).readAllBytes(), UTF_8).strip();
+    }
+  }
+}

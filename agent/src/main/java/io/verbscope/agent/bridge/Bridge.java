@@ -1,0 +1,38 @@
+package io.verbscope.agent.bridge;
+
+import org.jspecify.annotations.Nullable;
+
+/** The way from instrumented code into the agent. It names no class but the JDK's. */
+public abstract class Bridge {
+  private static volatile @Nullable Bridge installed;
+
+  protected Bridge() {}
+
+  public static void install(Bridge bridge) {
+    installed = bridge;
+  }
+
+  /** Returns what {@link #exit} needs, or null if the call is not recorded. */
+  public static @Nullable Object enter(int verb, long a, long b, long c, long d, long e) {
+    Bridge bridge = installed;
+    return bridge == null ? null : bridge.onEnter(verb, a, b, c, d, e);
+  }
+
+  /** Returns as {@link #nextJfrEvent} does. */
+  public static @Nullable Object exit(@Nullable Object call, long result, boolean threw) {
+    Bridge bridge = installed;
+    return bridge == null || call == null ? null : bridge.onExit(call, result, threw);
+  }
+
+  /** A JFR event for the instrumented method to commit, or null when none is left. */
+  public static @Nullable Object nextJfrEvent(@Nullable Object call) {
+    Bridge bridge = installed;
+    return bridge == null || call == null ? null : bridge.onNextJfrEvent(call);
+  }
+
+  protected abstract @Nullable Object onEnter(int verb, long a, long b, long c, long d, long e);
+
+  protected abstract @Nullable Object onExit(Object call, long result, boolean threw);
+
+  protected abstract @Nullable Object onNextJfrEvent(Object call);
+}

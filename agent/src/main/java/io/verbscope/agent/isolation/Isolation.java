@@ -1,0 +1,164 @@
+package io.verbscope.agent.isolation;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.lang.module.Configuration;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReader;
+import java.lang.module.ModuleReference;
+import java.lang.reflect.InvocationTargetException;
+import java.security.ProtectionDomain;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the agent's class loader, and no other, the access to the JDK that it needs. */
+public final class Isolation {
+  private static final String BRIDGE = "io.verbscope.agent.bridge.Bridge";
+  private static final String NATIVE_MODULE = "io.verbscope.agent.ffm";
+  private static final Set<String> NATIVE_PACKAGES =
+      Set.of("io.verbscope.verbs.internal", "io.verbscope.capture");
+  // The JDK uses the first three of its ten slots; the last runs after the application's hooks.
+  private static final int FIRST_FREE_SHUTDOWN_SLOT = 3;
+  private static final int LAST_SHUTDOWN_SLOT = 9;
+
+  private final Instrumentation instrumentation;
+  private final ClassLoader loader = requireNonNull(Isolation.class.getClassLoader());
+  private boolean nativeAccess;
+
+  public Isolation(Instrumentation instrumentation) {
+    this.instrumentation = instrumentation;
+    open(
+        "java.base",
+        "java.lang.reflect",
+        "sun.nio.ch",
+        "jdk.internal.ref",
+        "jdk.internal.access",
+        "jdk.internal.misc",
+        "jdk.internal.reflect");
+    open("jdk.jfr", "jdk.jfr", "jdk.jfr.internal");
+    instrumentation.addTransformer(new LibraryRewriter(loader));
+  }
+
+  public static boolean hasJfr() {
+    return ModuleLayer.boot().findModule("jdk.jfr").isPresent();
+  }
+
+  /** Must come before anything that uses the bridge is loaded. */
+  public void defineBridge() throws IOException, ReflectiveOperationException {
+    try (InputStream in = loader.getResourceAsStream(BRIDGE.replace('.', '/') + ".class")) {
+      // Appending to the bootstrap class path would make the JVM print a warning.
+      Class<?>[] signature = {
+        ClassLoader.class, String.class, byte[].class, ProtectionDomain.class, String.class
+      };
+      javaLangAccess(
+          "defineClass", signature, null, BRIDGE, requireNonNull(in).readAllBytes(), null, null);
+    }
+  }
+
+  /** Marks the loader's private copy of {@code Unsafe} as having warned. Older JDKs do not warn. */
+  public void silenceUnsafe() {
+    try {
+      Class<?> unsafe = loader.loadClass("sun.misc.Unsafe");
+      if (loader.equals(unsafe.getClassLoader())) {
+        java.lang.reflect.Field warned = unsafe.getDeclaredField("memoryAccessWarned");
+        warned.setAccessible(true);
+        warned.setBoolean(null, true);
+      }
+    } catch (ReflectiveOperationException | LinkageError changed) {
+      // At worst the JDK prints its warning, or the journal reports that it cannot open.
+    }
+  }
+
+  /**
+   * Lets the packages that use FFM do so. That can be granted only to a named module, or to all
+   * unnamed ones at once, so they get a module. Must come before any of their classes is loaded.
+   */
+  public synchronized void enableNativeAccess() throws ReflectiveOperationException {
+    if (!nativeAccess) {
+      ModuleLayer boot = ModuleLayer.boot();
+      Configuration configuration =
+          boot.configuration()
+              .resolve(new NativeModule(), ModuleFinder.of(), Set.of(NATIVE_MODULE));
+      Module module =
+          boot.defineModules(configuration, name -> loader).findModule(NATIVE_MODULE).orElseThrow();
+
+      javaLangAccess("addEnableNativeAccess", new Class<?>[] {Module.class}, module);
+      nativeAccess = true;
+    }
+  }
+
+  /**
+   * Runs {@code last} at exit, after the application's shutdown hooks and the calls that they make.
+   */
+  public void afterShutdownHooks(Runnable last) throws ReflectiveOperationException {
+    for (int slot = LAST_SHUTDOWN_SLOT; ; slot--) {
+      try {
+        javaLangAccess(
+            "registerShutdownHook",
+            new Class<?>[] {int.class, boolean.class, Runnable.class},
+            slot,
+            false,
+            last);
+        return;
+      } catch (InvocationTargetException takenByAnotherAgent) {
+        if (slot == FIRST_FREE_SHUTDOWN_SLOT) {
+          throw takenByAnotherAgent;
+        }
+      }
+    }
+  }
+
+  private void open(String moduleName, String... packages) {
+    Optional<Module> module = ModuleLayer.boot().findModule(moduleName);
+    Map<String, Set<Module>> opens = new HashMap<>();
+    for (String name : packages) {
+      opens.put(name, Set.of(loader.getUnnamedModule()));
+    }
+    if (module.isPresent()) {
+      instrumentation.redefineModule(module.get(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+    }
+  }
+
+  private static void javaLangAccess(
+      String method, Class<?>[] signature, @Nullable Object... arguments)
+      throws ReflectiveOperationException {
+    Object access =
+        Class.forName("jdk.internal.access.SharedSecrets")
+            .getMethod("getJavaLangAccess")
+            .invoke(null);
+    Class.forName("jdk.internal.access.JavaLangAccess")
+        .getMethod(method, signature)
+        .invoke(access, arguments);
+  }
+
+  /** Automatic, so that the module and the rest of the agent can use each other. */
+  private static final class NativeModule extends ModuleReference implements ModuleFinder {
+    NativeModule() {
+      super(
+          ModuleDescriptor.newAutomaticModule(NATIVE_MODULE).packages(NATIVE_PACKAGES).build(),
+          null);
+    }
+
+    @Override
+    public Optional<ModuleReference> find(String name) {
+      return name.equals(NATIVE_MODULE) ? Optional.of(this) : Optional.empty();
+    }
+
+    @Override
+    public Set<ModuleReference> findAll() {
+      return Set.of(this);
+    }
+
+    @Override
+    public ModuleReader open() throws IOException {
+      throw new IOException("the agent's class loader reads this module");
+    }
+  }
+}

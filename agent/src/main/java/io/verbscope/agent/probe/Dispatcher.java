@@ -1,0 +1,69 @@
+package io.verbscope.agent.probe;
+
+import io.verbscope.agent.bridge.Bridge;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands each instrumented call to its verb. The first fault turns the probe off, and goes no
+ * further.
+ */
+public final class Dispatcher extends Bridge {
+  private final Session session;
+  private final String probe;
+  private final Verb[] verbs;
+  private final ThreadLocal<Caller> callers;
+  private final AtomicBoolean off = new AtomicBoolean();
+
+  /** A verb is known to the bridge by its place in the list. */
+  public Dispatcher(Session session, String probe, List<Verb> verbs) {
+    this.session = session;
+    this.probe = probe;
+    this.verbs = verbs.toArray(new Verb[0]);
+    callers = ThreadLocal.withInitial(() -> new Caller(session));
+  }
+
+  @Override
+  protected @Nullable Object onEnter(int verb, long a, long b, long c, long d, long e) {
+    if (off.get()) {
+      return null;
+    }
+    try {
+      Caller caller = callers.get();
+      caller.begin(verb, a, b, c, d, e);
+      verbs[verb].enter(caller);
+      return caller;
+    } catch (Throwable fault) {
+      turnOff(fault);
+      return null;
+    }
+  }
+
+  @Override
+  protected @Nullable Object onExit(Object call, long result, boolean threw) {
+    try {
+      Caller caller = (Caller) call;
+      if (threw) {
+        verbs[caller.verb()].abandon(caller);
+      } else {
+        verbs[caller.verb()].exit(caller, result);
+      }
+      return caller.nextJfrEvent();
+    } catch (Throwable fault) {
+      turnOff(fault);
+      return null;
+    }
+  }
+
+  @Override
+  protected @Nullable Object onNextJfrEvent(Object call) {
+    return ((Caller) call).nextJfrEvent();
+  }
+
+  private void turnOff(Throwable fault) {
+    if (!off.getAndSet(true)) {
+      session.probeOff(probe, "no more " + probe + " calls are recorded", fault);
+    }
+  }
+}

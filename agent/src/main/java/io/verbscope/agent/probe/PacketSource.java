@@ -1,0 +1,10 @@
+package io.verbscope.agent.probe;
+
+/** Records packets on a thread of its own. */
+public interface PacketSource {
+
+  void start();
+
+  /** Waits, briefly, until the packets that have arrived are recorded. */
+  void catchUp();
+}

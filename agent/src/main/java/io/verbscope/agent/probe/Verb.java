@@ -1,0 +1,16 @@
+package io.verbscope.agent.probe;
+
+import io.verbscope.events.EventType;
+
+/** Records one C function, whichever binding calls it. */
+public interface Verb {
+  EventType type();
+
+  void enter(Caller caller);
+
+  /** {@code result} is C's, except that a failure which C reports in errno is the negated errno. */
+  void exit(Caller caller, long result);
+
+  /** The binding threw instead of returning. */
+  void abandon(Caller caller);
+}

@@ -1,0 +1,50 @@
+package io.verbscope.agent.verbs;
+
+import static io.verbscope.agent.verbs.ControlVerb.inOrder;
+
+import io.verbscope.agent.probe.Verb;
+import io.verbscope.events.Event;
+import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
+import io.verbscope.events.catalog.MemoryEvents.DeallocatePd;
+import io.verbscope.events.catalog.MemoryEvents.DeregisterRegion;
+import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.verbs.internal.IbvMr;
+import java.util.List;
+
+/** Decoders for the calls on protection domains and regions. */
+final class MemoryVerbs {
+  private MemoryVerbs() {}
+
+  static List<Verb> all() {
+    return List.of(
+        ControlVerb.creating(
+            AllocatePd.TYPE,
+            inOrder(AllocatePd.CONTEXT),
+            (_, pd, event) -> event.set(AllocatePd.PD, pd)),
+        ControlVerb.changing(DeallocatePd.TYPE, inOrder(DeallocatePd.PD)),
+        ControlVerb.creating(
+            RegisterRegion.TYPE,
+            inOrder(
+                RegisterRegion.PD,
+                RegisterRegion.ADDRESS,
+                RegisterRegion.LENGTH,
+                RegisterRegion.ACCESS),
+            (_, mr, event) -> readRegistered(mr, event)),
+        ControlVerb.changing(
+            DeregisterRegion.TYPE, (call, event) -> readDeregistered(call.argument(0), event)));
+  }
+
+  private static void readRegistered(long mr, Event event) {
+    event.set(RegisterRegion.MR, mr);
+    event.set(RegisterRegion.LKEY, IbvMr.LKEY.unsigned(mr));
+    event.set(RegisterRegion.RKEY, IbvMr.RKEY.unsigned(mr));
+  }
+
+  private static void readDeregistered(long mr, Event event) {
+    event.set(DeregisterRegion.MR, mr);
+    event.set(DeregisterRegion.ADDRESS, IbvMr.ADDR.get(mr));
+    event.set(DeregisterRegion.LENGTH, IbvMr.LENGTH.get(mr));
+    event.set(DeregisterRegion.LKEY, IbvMr.LKEY.unsigned(mr));
+    event.set(DeregisterRegion.RKEY, IbvMr.RKEY.unsigned(mr));
+  }
+}

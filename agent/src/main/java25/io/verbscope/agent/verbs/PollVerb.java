@@ -1,0 +1,76 @@
+package io.verbscope.agent.verbs;
+
+import io.verbscope.agent.probe.Caller;
+import io.verbscope.agent.probe.Verb;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.Field;
+import io.verbscope.events.catalog.WorkEvents.Completion;
+import io.verbscope.verbs.CompletionOpcode;
+import io.verbscope.verbs.CompletionStatus;
+import io.verbscope.verbs.internal.IbvWc;
+
+/** {@code ibv_poll_cq}: a record for each completion. An empty poll is only counted. */
+final class PollVerb implements Verb {
+  @Override
+  public EventType type() {
+    return Completion.TYPE;
+  }
+
+  @Override
+  public void enter(Caller call) {
+    call.log().beginPoll(Completion.TYPE);
+  }
+
+  @Override
+  public void exit(Caller call, long result) {
+    if (result == 0) {
+      call.log().end();
+      call.log().countEmptyPoll();
+    } else if (result < 0) {
+      abandon(call);
+    } else {
+      long now = System.nanoTime();
+      call.log().end();
+      for (int i = 0; i < result; i++) {
+        recordCompletion(call, call.argument(2) + (long) i * IbvWc.STRUCT.size(), now);
+      }
+    }
+  }
+
+  // What a failed poll returns is no errno.
+  @Override
+  public void abandon(Caller call) {
+    call.log().end();
+    call.recordFailure(begin(call, System.nanoTime()), true);
+  }
+
+  private static void recordCompletion(Caller call, long completion, long now) {
+    long status = IbvWc.STATUS.unsigned(completion);
+    Event event = begin(call, now).set(Field.ERRNO, 0).set(Completion.STATUS, status);
+    event.set(Completion.QP_NUM, IbvWc.QP_NUM.unsigned(completion));
+    event.set(Completion.WR_ID, IbvWc.WR_ID.get(completion));
+    if (status == CompletionStatus.SUCCESS.value()) {
+      event.set(Completion.OPCODE, IbvWc.OPCODE.unsigned(completion));
+      event.set(Completion.FLAGS, IbvWc.WC_FLAGS.unsigned(completion));
+      if (hasLength(IbvWc.OPCODE.get(completion))) {
+        event.set(Completion.LENGTH, IbvWc.BYTE_LEN.unsigned(completion));
+      }
+      call.log().recordCall(event);
+    } else {
+      // The other members of a failed completion are undefined.
+      event.set(Completion.VENDOR_ERR, IbvWc.VENDOR_ERR.unsigned(completion));
+      call.recordFailure(event, status == CompletionStatus.WR_FLUSH_ERR.value());
+    }
+  }
+
+  // Some providers leave byte_len as it was for a SEND or a WRITE.
+  private static boolean hasLength(int opcode) {
+    return (opcode & CompletionOpcode.RECV.value()) != 0
+        || opcode == CompletionOpcode.RDMA_READ.value();
+  }
+
+  private static Event begin(Caller call, long now) {
+    return call.event(Completion.TYPE).reset(now, 0).set(Completion.CQ, call.argument(0));
+  }
+}

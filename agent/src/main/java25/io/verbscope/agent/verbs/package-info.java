@@ -1,0 +1,5 @@
+/** Reads libibverbs' structs into events, for any binding. Needs JDK 25. Internal to verbscope. */
+@NullMarked
+package io.verbscope.agent.verbs;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Status;
+import io.verbscope.analyzer.trace.Trace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Runs the rules over a trace. A failure that one rule has explained is not offered to the next.
+ */
+public final class Diagnosis {
+  // Rules that can name a cause come before those that only report what is left.
+  private static final List<Rule> RULES =
+      List.of(new RemoteAccessRule(), new UnexplainedErrorRule(), new GapRule());
+
+  private final Trace trace;
+  private final Set<Failure> open = new LinkedHashSet<>();
+  private final List<Finding> findings = new ArrayList<>();
+
+  private Diagnosis(Trace trace) {
+    this.trace = trace;
+    for (QueuePair queuePair : trace.queuePairs()) {
+      Failure failure = queuePair.failure();
+      if (failure != null && !failure.isOrderlyTeardown()) {
+        open.add(failure);
+      }
+    }
+  }
+
+  /** The findings: errors first, and the earliest first among them. */
+  public static List<Finding> of(Trace trace) {
+    Diagnosis diagnosis = new Diagnosis(trace);
+    for (Rule rule : RULES) {
+      rule.examine(diagnosis);
+    }
+    diagnosis.findings.sort(
+        Comparator.comparing(Finding::severity).thenComparingLong(Finding::epochNanos));
+    return List.copyOf(diagnosis.findings);
+  }
+
+  Trace trace() {
+    return trace;
+  }
+
+  List<Failure> openFailures() {
+    return List.copyOf(open);
+  }
+
+  /** The first error of each queue pair whose failure is still unexplained. */
+  List<Request> openErrors() {
+    List<Request> errors = new ArrayList<>();
+    for (Failure failure : open) {
+      Request error = failure.error();
+      if (error != null) {
+        errors.add(error);
+      }
+    }
+    return errors;
+  }
+
+  /** An error's own failure, and its peer's if that is only the flush which a refusal brings. */
+  List<Failure> consequencesOf(Request error) {
+    Failure own = requireNonNull(error.queuePair().failure());
+    QueuePair peer = error.queuePair().peer();
+    Failure peers = peer == null ? null : peer.failure();
+    if (peers != null
+        && peers.error() == null
+        && open.contains(peers)
+        && Status.isRefusalByPeer(requireNonNull(error.status()))) {
+      return List.of(own, peers);
+    }
+    return List.of(own);
+  }
+
+  void report(Finding finding) {
+    findings.add(finding);
+    finding.consequences().forEach(open::remove);
+  }
+}

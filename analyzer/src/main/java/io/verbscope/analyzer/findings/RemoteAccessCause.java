@@ -1,0 +1,216 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.findings.Finding.Evidence;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Region;
+import io.verbscope.events.Event;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Finds why a peer refused an access, from the peer's own recording. */
+final class RemoteAccessCause {
+  /** A cause with its reason and proof; or no cause, with what to record next. */
+  record Verdict(@Nullable String cause, String reason, List<Evidence> evidence, String advice) {
+    static Verdict open(String reason, String advice) {
+      return new Verdict(null, reason, List.of(), advice);
+    }
+  }
+
+  private static final String UNSEEN_CALLS =
+      "Check whether native code in the peer registers, changes or frees memory: the agent sees only calls made through Java.";
+
+  private final RemoteAccess access;
+  private final QueuePair peer;
+  private final Source owner;
+
+  RemoteAccessCause(RemoteAccess access, QueuePair peer) {
+    this.access = access;
+    this.peer = peer;
+    owner = peer.process().source();
+  }
+
+  Verdict find() {
+    if (!peer.process().isControlPathWhole()) {
+      return Verdict.open(
+          "The recording of " + owner + " lacks some control-path calls.", GapRule.ADVICE);
+    }
+    List<Region> regions = regionsWithTheKey();
+    if (regions.isEmpty()) {
+      return unknownKey();
+    }
+    // A key can be given out again. A region that was freed and fits shows that the key is stale.
+    List<Region> fitting = regions.stream().filter(region -> violation(region) == null).toList();
+    List<Region> suspects = fitting.isEmpty() ? regions : fitting;
+    if (suspects.size() > 1 && !suspects.getLast().registration().provablyPrecedes(access.post())) {
+      return Verdict.open(
+          owner
+              + " gave "
+              + access.key()
+              + " to "
+              + suspects.size()
+              + " regions in turn, and the clocks do not show which had it then.",
+          "Compare their lifetimes in 'verbscope trace' with the time of the request.");
+    }
+    return judge(suspects.getLast());
+  }
+
+  private List<Region> regionsWithTheKey() {
+    List<Region> regions = new ArrayList<>();
+    for (Region region : peer.process().regionsWithKey(access.rkey())) {
+      boolean sameDevice = Objects.equals(region.domain().device(), peer.domain().device());
+      if (sameDevice && !cameAfterTheFailure(region.registration())) {
+        regions.add(region);
+      }
+    }
+    return regions;
+  }
+
+  private Verdict judge(Region region) {
+    Sighting freed = region.deregistration();
+    Verdict violation = violation(region);
+    if (freed != null && freed.provablyPrecedes(access.post())) {
+      return deregistered(region, freed, "before the request was posted");
+    }
+    if (violation != null) {
+      return violation;
+    }
+    if (freed != null && !cameAfterTheFailure(freed)) {
+      return deregistered(
+          region,
+          freed,
+          "and nothing else is wrong: its bounds, access flags and protection domain all fit the request");
+    }
+    if (!coversTheFailure()) {
+      return endsTooSoon();
+    }
+    return new Verdict(
+        null,
+        "The region in " + owner + " fits the request, and was still registered.",
+        List.of(registration(region, false)),
+        UNSEEN_CALLS);
+  }
+
+  private Verdict deregistered(Region region, Sighting freed, String proof) {
+    return new Verdict(
+        "rkey-deregistered",
+        owner + " had deregistered that region, " + proof + ".",
+        List.of(
+            registration(region, false),
+            Evidence.withStack(freed, "ibv_dereg_mr freed " + access.key())),
+        "Keep the region registered until every peer that has "
+            + access.key()
+            + " has confirmed that it is done with it. READ and WRITE give the owner no completion, so it cannot tell by itself. Start from the stack of ibv_dereg_mr.");
+  }
+
+  private @Nullable Verdict violation(Region region) {
+    if (!region.domain().equals(peer.domain())) {
+      return new Verdict(
+          "wrong-pd",
+          "In " + owner + ", that region and the queue pair are in different protection domains.",
+          List.of(
+              registration(region, true),
+              Evidence.withStack(
+                  peer.beginning(), "qp " + peer.number() + " began in another domain")),
+          "Register the region in the protection domain of the queue pair that the peer uses.");
+    }
+    if (!region.contains(access.address(), access.length())) {
+      return new Verdict(
+          "out-of-bounds",
+          "That region in "
+              + owner
+              + " is only the "
+              + Words.range(region.address(), region.length())
+              + ".",
+          List.of(registration(region, true)),
+          "Check the address and length that the requester was told, and its offset arithmetic. The remote address is absolute, not an offset into the region.");
+    }
+    if (!access.isAllowedBy(region.access())) {
+      return missingFlag("registered that region", registration(region, true), "ibv_reg_mr");
+    }
+    List<Sighting> grants = peer.settingsOf(ModifyQp.ACCESS);
+    if (!grants.isEmpty()
+        && grants.stream()
+            .noneMatch(call -> access.isAllowedBy(call.event().get(ModifyQp.ACCESS)))) {
+      Sighting grant = grants.getLast();
+      String summary = "ibv_modify_qp allowed " + FieldText.of(grant.event(), ModifyQp.ACCESS);
+      return missingFlag(
+          "set up its queue pair", Evidence.withStack(grant, summary), "ibv_modify_qp");
+    }
+    return null;
+  }
+
+  private Verdict missingFlag(String did, Evidence evidence, String call) {
+    String flag = access.neededFlag();
+    return new Verdict(
+        "missing-access-flag",
+        owner + " " + did + " without " + flag + ".",
+        List.of(evidence),
+        "Add " + flag + " to the access flags of that " + call + ".");
+  }
+
+  private Verdict unknownKey() {
+    if (!coversTheFailure()) {
+      return endsTooSoon();
+    }
+    String reason = "No region of " + owner + " on that device had that key.";
+    String advice =
+        "Check how the key reaches the requester: its byte order, an lkey sent in its place, or a key kept from an earlier run of the peer.";
+    List<Evidence> evidence = new ArrayList<>();
+    for (Region region : peer.process().regions()) {
+      if (evidence.isEmpty() && isMeantFor(region)) {
+        evidence.add(registration(region, true));
+        reason += " The region at that address has rkey " + FieldText.hex(region.rkey()) + ".";
+      }
+    }
+    return new Verdict("rkey-unknown", reason, evidence, advice);
+  }
+
+  private boolean isMeantFor(Region region) {
+    return region.domain().equals(peer.domain())
+        && region.contains(access.address(), access.length())
+        && !cameAfterTheFailure(region.registration())
+        && (region.deregistration() == null || cameAfterTheFailure(region.deregistration()));
+  }
+
+  private Verdict endsTooSoon() {
+    return Verdict.open(
+        "The recording of " + owner + " may end before the failure.",
+        "Copy the peer's recording again, now or when the process has ended.");
+  }
+
+  private boolean coversTheFailure() {
+    return peer.process().exited() || cameAfterTheFailure(requireNonNull(peer.process().last()));
+  }
+
+  // On another host, the peer's own order can still prove it: a queue pair that is already broken
+  // or gone refuses nothing.
+  private boolean cameAfterTheFailure(Sighting inPeer) {
+    Failure broken = peer.failure();
+    Sighting gone = peer.end();
+    return access.completion().provablyPrecedes(inPeer)
+        || (broken != null && broken.firstSeen().provablyPrecedes(inPeer))
+        || (gone != null && gone.provablyPrecedes(inPeer));
+  }
+
+  private static Evidence registration(Region region, boolean showStack) {
+    Event event = region.registration().event();
+    String summary =
+        "ibv_reg_mr gave rkey "
+            + FieldText.hex(region.rkey())
+            + " to "
+            + Words.range(region.address(), region.length())
+            + ", with "
+            + FieldText.of(event, RegisterRegion.ACCESS);
+    return new Evidence(region.registration(), summary, showStack);
+  }
+}

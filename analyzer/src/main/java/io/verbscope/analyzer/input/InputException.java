@@ -1,0 +1,18 @@
+package io.verbscope.analyzer.input;
+
+import io.verbscope.journal.format.FileErrors;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** An input cannot be used. The message is one line for the user. */
+public final class InputException extends Exception {
+  private static final long serialVersionUID = 1;
+
+  public InputException(String message) {
+    super(message);
+  }
+
+  InputException(Path input, IOException cause) {
+    super(input + ": cannot be read: " + FileErrors.reasonOf(cause), cause);
+  }
+}

@@ -1,0 +1,15 @@
+package io.verbscope.analyzer.input;
+
+import io.verbscope.events.Event;
+
+/** An event, with the process that recorded it. */
+public record Sighting(Source source, Event event) {
+  public long epochNanos() {
+    return source.epochNanos(event.time());
+  }
+
+  /** Whether the clocks prove that this had ended when {@code other} began. */
+  public boolean provablyPrecedes(Sighting other) {
+    return source.sharesClockWith(other.source) && event.endTime() < other.event.time();
+  }
+}

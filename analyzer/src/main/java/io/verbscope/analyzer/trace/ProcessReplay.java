@@ -1,0 +1,194 @@
+package io.verbscope.analyzer.trace;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.Field;
+import io.verbscope.events.catalog.DeviceEvents.OpenDevice;
+import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
+import io.verbscope.events.catalog.MemoryEvents.DeregisterRegion;
+import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.PacketEvents.CaptureGap;
+import io.verbscope.events.catalog.QueueEvents.CreateQp;
+import io.verbscope.events.catalog.QueueEvents.DestroyQp;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.events.catalog.RecorderEvents.Probe;
+import io.verbscope.events.catalog.RequestFields;
+import io.verbscope.events.catalog.Vocabulary;
+import io.verbscope.events.catalog.WorkEvents.Completion;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Replays one process's events, keeping its live handles, to build its {@link ProcessTrace}. */
+final class ProcessReplay {
+  private static final long RESET = Vocabulary.QP_STATE.valueOf("RESET");
+
+  private record CompletionKey(long cq, long qpNum) {}
+
+  private final ProcessTrace trace;
+  private final Consumer<Request> finished;
+  private final Map<Long, String> devices = new HashMap<>();
+  private final Map<Long, Domain> domains = new HashMap<>();
+  private final Map<Long, Region> regions = new HashMap<>();
+  private final Map<Long, QueuePair> queuePairs = new HashMap<>();
+  // Outlives a destroy, since a queue can still hold the queue pair's last completions.
+  private final Map<CompletionKey, QueuePair> completionOwners = new HashMap<>();
+  private final Set<Long> callingThreads = new HashSet<>();
+  // A creation takes effect when it returns: meanwhile another thread may free the handle it gets.
+  private final PriorityQueue<Sighting> creations =
+      new PriorityQueue<>(Comparator.comparingLong(call -> call.event().endTime()));
+
+  ProcessReplay(Source source, Consumer<Request> finished) {
+    trace = new ProcessTrace(source);
+    this.finished = finished;
+  }
+
+  void accept(Sighting sighting) {
+    Event event = sighting.event();
+    applyCreationsUntil(event.time());
+    trace.count(sighting);
+    if (event.type().kind() == EventType.Kind.DATA) {
+      callingThreads.add(event.threadId());
+      dataPath(sighting);
+    } else if (event.type().isCall()) {
+      controlPath(sighting);
+    } else {
+      notice(sighting);
+    }
+  }
+
+  ProcessTrace finish() {
+    applyCreationsUntil(Long.MAX_VALUE);
+    trace.queuePairs().forEach(QueuePair::abandonRequests);
+    return trace;
+  }
+
+  private void dataPath(Sighting sighting) {
+    Event event = sighting.event();
+    if (event.is(Completion.TYPE)) {
+      if (event.has(Completion.STATUS)) {
+        completion(sighting);
+      }
+    } else if (event.has(Request.fieldsOf(event).wrId())) {
+      RequestFields fields = Request.fieldsOf(event);
+      QueuePair queuePair = queuePairs.get(event.get(fields.qp()));
+      if (queuePair != null && queuePair.number() == event.get(fields.qpNum())) {
+        queuePair.posted(sighting);
+      }
+    }
+  }
+
+  private void completion(Sighting sighting) {
+    Event event = sighting.event();
+    QueuePair owner =
+        completionOwners.get(
+            new CompletionKey(event.get(Completion.CQ), event.get(Completion.QP_NUM)));
+    if (owner != null) {
+      owner.completed(sighting);
+    } else if (event.failed() && event.get(Completion.STATUS) != Status.FLUSHED) {
+      trace.addStrayError(sighting);
+    }
+  }
+
+  private void controlPath(Sighting sighting) {
+    Event event = sighting.event();
+    if (event.failed()) {
+      return;
+    }
+    if (event.is(DeregisterRegion.TYPE)) {
+      Region region = regions.remove(event.get(DeregisterRegion.MR));
+      if (region != null && region.rkey() == event.get(DeregisterRegion.RKEY)) {
+        region.deregistered(sighting);
+      }
+    } else if (event.is(DestroyQp.TYPE)) {
+      QueuePair queuePair = queuePairs.remove(event.get(DestroyQp.QP));
+      if (queuePair != null) {
+        queuePair.ended(sighting);
+      }
+    } else if (event.is(ModifyQp.TYPE) && !event.isEntry()) {
+      modify(sighting);
+    } else if (!event.isEntry()) {
+      creations.add(sighting);
+    }
+  }
+
+  private void modify(Sighting call) {
+    Event event = call.event();
+    QueuePair queuePair = queuePairs.get(event.get(ModifyQp.QP));
+    if (queuePair == null || queuePair.number() != event.get(ModifyQp.QP_NUM)) {
+      return;
+    }
+    if (event.has(ModifyQp.STATE) && event.get(ModifyQp.STATE) == RESET) {
+      queuePair.ended(call);
+      begin(queuePair.creation(), call, queuePair.domain());
+    } else {
+      queuePair.modified(call);
+    }
+  }
+
+  private void applyCreationsUntil(long time) {
+    while (!creations.isEmpty() && creations.element().event().endTime() <= time) {
+      Sighting call = creations.remove();
+      Event event = call.event();
+      if (event.is(OpenDevice.TYPE)) {
+        devices.put(event.get(OpenDevice.CONTEXT), event.text(OpenDevice.DEVICE));
+      } else if (event.is(AllocatePd.TYPE)) {
+        domains.put(
+            event.get(AllocatePd.PD), new Domain(devices.get(event.get(AllocatePd.CONTEXT))));
+      } else if (event.is(RegisterRegion.TYPE)) {
+        Region region = new Region(call, domain(event.get(RegisterRegion.PD)));
+        regions.put(event.get(RegisterRegion.MR), region);
+        trace.add(region);
+      } else if (event.is(CreateQp.TYPE)) {
+        begin(event, call, domain(event.get(CreateQp.PD)));
+      }
+    }
+  }
+
+  private Domain domain(long handle) {
+    return domains.computeIfAbsent(handle, _ -> new Domain(null));
+  }
+
+  private void begin(Event creation, Sighting beginning, Domain domain) {
+    QueuePair queuePair =
+        new QueuePair(trace.queuePairs().size(), trace, creation, beginning, domain, finished);
+    if (trace.lostRecordsSince(beginning)) {
+      queuePair.loseTrack();
+    }
+    trace.add(queuePair);
+    queuePairs.put(creation.get(CreateQp.QP), queuePair);
+    for (Field cq : List.of(CreateQp.SEND_CQ, CreateQp.RECV_CQ)) {
+      QueuePair before =
+          completionOwners.put(new CompletionKey(creation.get(cq), queuePair.number()), queuePair);
+      if (before != null) {
+        before.abandonRequests();
+      }
+    }
+  }
+
+  private void notice(Sighting sighting) {
+    Event event = sighting.event();
+    if (event.is(Gap.TYPE)) {
+      long records = Objects.requireNonNullElse(event.find(Gap.RECORDS), 0L);
+      trace.addGap(sighting, records, event.get(Gap.CONTROL_PATH) != 0);
+      // The capture's own ring holds no calls.
+      if (event.threadId() == 0 || callingThreads.contains(event.threadId())) {
+        trace.lostCallsUntil(event.endTime());
+        queuePairs.values().forEach(QueuePair::loseTrack);
+      }
+    } else if (event.is(Probe.TYPE) && event.get(Probe.ACTIVE) == 0) {
+      trace.addGap(sighting, 0, !event.text(Probe.NAME).equals(Probe.CAPTURE));
+    } else if (event.is(CaptureGap.TYPE)) {
+      trace.addGap(sighting, 0, false);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package io.verbscope.analyzer.trace;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.events.Event;
+import io.verbscope.events.catalog.PacketEvents.Packet;
+import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
+import io.verbscope.events.catalog.WorkEvents.Completion;
+import io.verbscope.wire.RocePacket;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What one recording shows: its objects, and how far it can be trusted. */
+public final class ProcessTrace {
+  private static final int MAX_KEPT = 10_000;
+
+  private final Source source;
+  private final List<QueuePair> queuePairs = new ArrayList<>();
+  private final List<Region> regions = new ArrayList<>();
+  private final Map<Long, List<Region>> regionsByKey = new HashMap<>();
+  private final List<Sighting> gaps = new ArrayList<>();
+  private final List<Sighting> naks = new ArrayList<>();
+  private final List<Sighting> strayErrors = new ArrayList<>();
+  private @Nullable Sighting first;
+  private @Nullable Sighting last;
+  private long lostUntil = Long.MIN_VALUE;
+  private long lostRecords;
+  private long calls;
+  private long failedCalls;
+  private long unreturnedCalls;
+  private long packets;
+  private boolean controlPathWhole;
+  private boolean exited;
+
+  ProcessTrace(Source source) {
+    this.source = source;
+    controlPathWhole = source.recording().problems().isEmpty();
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  public List<QueuePair> queuePairs() {
+    return Collections.unmodifiableList(queuePairs);
+  }
+
+  public List<Region> regions() {
+    return Collections.unmodifiableList(regions);
+  }
+
+  public List<Region> regionsWithKey(long rkey) {
+    return Collections.unmodifiableList(regionsByKey.getOrDefault(rkey, List.of()));
+  }
+
+  /** The first records that say that something went unrecorded. */
+  public List<Sighting> gaps() {
+    return Collections.unmodifiableList(gaps);
+  }
+
+  /** The records known to be lost; damage loses an unknown number besides. */
+  public long lostRecords() {
+    return lostRecords;
+  }
+
+  /** The first captured packets that refuse a request for its key or address. */
+  public List<Sighting> accessNaks() {
+    return Collections.unmodifiableList(naks);
+  }
+
+  /** The first error completions, flushes aside, of queue pairs whose creation is unrecorded. */
+  public List<Sighting> strayErrors() {
+    return Collections.unmodifiableList(strayErrors);
+  }
+
+  /** Whether every control-path call up to the recording's end is in it. */
+  public boolean isControlPathWhole() {
+    return controlPathWhole;
+  }
+
+  /** Whether it has an exit record. Without one the process was killed, crashed, or ran on. */
+  public boolean exited() {
+    return exited;
+  }
+
+  public @Nullable Sighting first() {
+    return first;
+  }
+
+  public @Nullable Sighting last() {
+    return last;
+  }
+
+  /** Calls, counting each work request and completion as one. */
+  public long calls() {
+    return calls;
+  }
+
+  /** Calls that returned a failure. An error completion is not one. */
+  public long failedCalls() {
+    return failedCalls;
+  }
+
+  public long unreturnedCalls() {
+    return unreturnedCalls;
+  }
+
+  public long packets() {
+    return packets;
+  }
+
+  boolean lostRecordsSince(Sighting moment) {
+    return moment.event().time() <= lostUntil;
+  }
+
+  void count(Sighting sighting) {
+    Event event = sighting.event();
+    if (first == null) {
+      first = sighting;
+    }
+    last = sighting;
+    exited |= event.is(ProcessExit.TYPE);
+    if (event.type().isCall()) {
+      calls++;
+      unreturnedCalls += event.isEntry() ? 1 : 0;
+      failedCalls +=
+          event.failed() && !(event.is(Completion.TYPE) && event.has(Completion.STATUS)) ? 1 : 0;
+    } else if (event.is(Packet.TYPE)) {
+      packets++;
+      if (event.has(Packet.SYNDROME)
+          && event.get(Packet.SYNDROME) == RocePacket.NAK_REMOTE_ACCESS) {
+        keep(naks, sighting);
+      }
+    }
+  }
+
+  void add(QueuePair queuePair) {
+    queuePairs.add(queuePair);
+  }
+
+  void add(Region region) {
+    regions.add(region);
+    regionsByKey.computeIfAbsent(region.rkey(), _ -> new ArrayList<>(1)).add(region);
+  }
+
+  void addStrayError(Sighting completion) {
+    keep(strayErrors, completion);
+  }
+
+  void addGap(Sighting gap, long records, boolean controlPath) {
+    keep(gaps, gap);
+    lostRecords += records;
+    controlPathWhole &= !controlPath;
+  }
+
+  void lostCallsUntil(long time) {
+    lostUntil = Math.max(lostUntil, time);
+  }
+
+  private static void keep(List<Sighting> list, Sighting sighting) {
+    if (list.size() < MAX_KEPT) {
+      list.add(sighting);
+    }
+  }
+}

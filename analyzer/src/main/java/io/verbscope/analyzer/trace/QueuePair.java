@@ -1,0 +1,223 @@
+package io.verbscope.analyzer.trace;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.Request.Outcome;
+import io.verbscope.events.Event;
+import io.verbscope.events.Field;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.QueueEvents.CreateQp;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.events.catalog.Vocabulary;
+import io.verbscope.events.catalog.WorkEvents.Completion;
+import io.verbscope.events.catalog.WorkEvents.PostSend;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A queue pair, from its creation or a reset to its destruction or the next reset. */
+public final class QueuePair {
+  private static final long SIGNALED = Vocabulary.SEND_FLAGS.valueOf("SIGNALED");
+  private static final long RECEIVE_BIT = Vocabulary.COMPLETION_OPCODE.valueOf("RECV");
+  private static final long ERR = Vocabulary.QP_STATE.valueOf("ERR");
+
+  private final int index;
+  private final ProcessTrace process;
+  private final Event creation;
+  private final Sighting beginning;
+  private final Domain domain;
+  private final Consumer<Request> finished;
+  private final List<Sighting> modifications = new ArrayList<>();
+  private final SendSequence sequence = new SendSequence();
+  private final WorkQueue sends;
+  private final WorkQueue receives;
+  private @Nullable Long mtu;
+  private @Nullable Sighting end;
+  private @Nullable Failure failure;
+  private @Nullable QueuePair peer;
+
+  QueuePair(
+      int index,
+      ProcessTrace process,
+      Event creation,
+      Sighting beginning,
+      Domain domain,
+      Consumer<Request> finished) {
+    this.index = index;
+    this.process = process;
+    this.creation = creation;
+    this.beginning = beginning;
+    this.domain = domain;
+    this.finished = finished;
+    sends = new WorkQueue(finished);
+    receives = new WorkQueue(finished);
+  }
+
+  /** Its place among the process's queue pairs, the same each time that the recording is read. */
+  public int index() {
+    return index;
+  }
+
+  public ProcessTrace process() {
+    return process;
+  }
+
+  public long number() {
+    return creation.get(CreateQp.QP_NUM);
+  }
+
+  public String transport() {
+    return FieldText.of(creation, CreateQp.QP_TYPE);
+  }
+
+  public Domain domain() {
+    return domain;
+  }
+
+  public Sighting beginning() {
+    return beginning;
+  }
+
+  /** The call that destroyed or reset it. */
+  public @Nullable Sighting end() {
+    return end;
+  }
+
+  /** The other end, if it was recorded and no other queue pair fits as well. */
+  public @Nullable QueuePair peer() {
+    return peer;
+  }
+
+  public @Nullable Failure failure() {
+    return failure;
+  }
+
+  /** The successful calls of {@code ibv_modify_qp} that set this attribute. */
+  public List<Sighting> settingsOf(Field attribute) {
+    return modifications.stream().filter(call -> call.event().has(attribute)).toList();
+  }
+
+  /** The last value given to an attribute. */
+  public @Nullable Long attribute(Field attribute) {
+    List<Sighting> settings = settingsOf(attribute);
+    return settings.isEmpty() ? null : settings.getLast().event().get(attribute);
+  }
+
+  /** The states that the application moved it to, and ERR if a completion shows that it failed. */
+  public List<String> states() {
+    List<String> states = new ArrayList<>(List.of("RESET"));
+    for (Sighting call : settingsOf(ModifyQp.STATE)) {
+      states.add(FieldText.of(call.event(), ModifyQp.STATE));
+    }
+    if (failure != null && !states.contains("ERR")) {
+      states.add("ERR");
+    }
+    return states;
+  }
+
+  /** Its own GID, or without one its LID. */
+  public @Nullable String address() {
+    return addressIn(ModifyQp.SOURCE_GID, ModifyQp.SOURCE_LID);
+  }
+
+  public @Nullable String peerAddress() {
+    return addressIn(ModifyQp.DEST_GID, ModifyQp.DEST_LID);
+  }
+
+  @Override
+  public String toString() {
+    return process.source() + " qp " + number();
+  }
+
+  Event creation() {
+    return creation;
+  }
+
+  void peer(QueuePair other) {
+    peer = other;
+  }
+
+  void modified(Sighting call) {
+    modifications.add(call);
+    if (call.event().has(ModifyQp.PATH_MTU)) {
+      mtu = call.event().get(ModifyQp.PATH_MTU);
+    }
+    if (call.event().has(ModifyQp.SQ_PSN) && !process.lostRecordsSince(beginning)) {
+      sequence.start(call.event().get(ModifyQp.SQ_PSN));
+    }
+  }
+
+  void ended(Sighting call) {
+    end = call;
+  }
+
+  void posted(Sighting post) {
+    Event event = post.event();
+    Request request = new Request(this, post);
+    if (event.get(Request.fieldsOf(event).accepted()) == 0) {
+      finished.accept(request.end(Outcome.REFUSED, null));
+    } else if (event.is(PostSend.TYPE)) {
+      boolean signaled =
+          creation.get(CreateQp.SIGNAL_ALL) != 0 || (event.get(PostSend.FLAGS) & SIGNALED) != 0;
+      sends.add(request, signaled, sequence.number(request, event, mtu));
+    } else {
+      receives.add(request, true, false);
+    }
+  }
+
+  void completed(Sighting completion) {
+    Event event = completion.event();
+    long id = event.get(Completion.WR_ID);
+    long status = event.get(Completion.STATUS);
+    WorkQueue known = queueOf(event);
+    WorkQueue queue = known != null ? known : sends.has(id) ? sends : receives;
+    boolean inBothQueues = known == null && sends.has(id) && receives.has(id);
+    Request request =
+        Objects.requireNonNullElseGet(queue.take(id, status), () -> new Request(this, null));
+    if (inBothQueues) {
+      request.doubt();
+    }
+    request.end(Outcome.COMPLETED, completion);
+    if (status != 0) {
+      if (failure == null) {
+        failure = new Failure(this, completion, Objects.equals(attribute(ModifyQp.STATE), ERR));
+      }
+      failure.add(request, status);
+    }
+    finished.accept(request);
+  }
+
+  void loseTrack() {
+    sequence.lose();
+    sends.loseTrack();
+    receives.loseTrack();
+  }
+
+  /** No more completions can come. */
+  void abandonRequests() {
+    sends.abandon();
+    receives.abandon();
+  }
+
+  // A failed completion has no opcode, so with one queue for both its side may be unknown.
+  private @Nullable WorkQueue queueOf(Event completion) {
+    if (completion.has(Completion.OPCODE)) {
+      return (completion.get(Completion.OPCODE) & RECEIVE_BIT) == 0 ? sends : receives;
+    }
+    long sendCq = creation.get(CreateQp.SEND_CQ);
+    if (sendCq != creation.get(CreateQp.RECV_CQ)) {
+      return completion.get(Completion.CQ) == sendCq ? sends : receives;
+    }
+    return Status.isOnlyForSends(completion.get(Completion.STATUS)) ? sends : null;
+  }
+
+  private @Nullable String addressIn(Field gid, Field lid) {
+    List<Sighting> gids = settingsOf(gid);
+    if (!gids.isEmpty()) {
+      return FieldText.of(gids.getLast().event(), gid);
+    }
+    Long number = attribute(lid);
+    return number == null ? null : "lid " + number;
+  }
+}

@@ -1,0 +1,60 @@
+package io.verbscope.analyzer.trace;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import org.jspecify.annotations.Nullable;
+
+/** A memory region, from its registration to its deregistration. */
+public final class Region {
+  private final Sighting registration;
+  private final Domain domain;
+  private @Nullable Sighting deregistration;
+
+  Region(Sighting registration, Domain domain) {
+    this.registration = registration;
+    this.domain = domain;
+  }
+
+  public Sighting registration() {
+    return registration;
+  }
+
+  /** The call that freed it, or that was freeing it when the recording ended. */
+  public @Nullable Sighting deregistration() {
+    return deregistration;
+  }
+
+  public Domain domain() {
+    return domain;
+  }
+
+  public long address() {
+    return registration.event().get(RegisterRegion.ADDRESS);
+  }
+
+  public long length() {
+    return registration.event().get(RegisterRegion.LENGTH);
+  }
+
+  public long access() {
+    return registration.event().get(RegisterRegion.ACCESS);
+  }
+
+  public long lkey() {
+    return registration.event().get(RegisterRegion.LKEY);
+  }
+
+  public long rkey() {
+    return registration.event().get(RegisterRegion.RKEY);
+  }
+
+  public boolean contains(long start, long bytes) {
+    long offset = start - address();
+    return Long.compareUnsigned(offset, length()) <= 0
+        && Long.compareUnsigned(bytes, length() - offset) <= 0;
+  }
+
+  void deregistered(Sighting call) {
+    deregistration = call;
+  }
+}

@@ -1,0 +1,139 @@
+package io.verbscope.analyzer.trace;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.events.Event;
+import io.verbscope.events.Field;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.RequestFields;
+import io.verbscope.events.catalog.WorkEvents.Completion;
+import io.verbscope.events.catalog.WorkEvents.PostReceive;
+import io.verbscope.events.catalog.WorkEvents.PostSend;
+import org.jspecify.annotations.Nullable;
+
+/** A work request and what became of it. Either its post or its completion may be unrecorded. */
+public final class Request {
+  /** What the recording shows of a request's end. */
+  public enum Outcome {
+    /** Its completion was polled. */
+    COMPLETED,
+    /** It was unsignaled, and a later request's completion proves its success. */
+    IMPLIED,
+    /** The post failed. */
+    REFUSED,
+    /** No completion was seen. */
+    UNKNOWN
+  }
+
+  private final QueuePair queuePair;
+  private final @Nullable Sighting post;
+  private @Nullable Sighting completion;
+  private Outcome outcome = Outcome.UNKNOWN;
+  private @Nullable Long psn;
+  private long packets;
+  private boolean certain = true;
+
+  Request(QueuePair queuePair, @Nullable Sighting post) {
+    this.queuePair = queuePair;
+    this.post = post;
+  }
+
+  public QueuePair queuePair() {
+    return queuePair;
+  }
+
+  public @Nullable Sighting post() {
+    return post;
+  }
+
+  public @Nullable Sighting completion() {
+    return completion;
+  }
+
+  public Outcome outcome() {
+    return outcome;
+  }
+
+  /** False if the completion could as well belong to another request with the same id. */
+  public boolean isCertain() {
+    return certain;
+  }
+
+  /** The sequence number of its first packet, if the recording settles it. */
+  public @Nullable Long psn() {
+    return psn;
+  }
+
+  /** Whether this sequence number is known to be one of the request's. */
+  public boolean hasPsn(long other) {
+    return psn != null && ((other - psn) & SendSequence.PSN_MASK) < packets;
+  }
+
+  public long id() {
+    return post == null
+        ? requireNonNull(completion).event().get(Completion.WR_ID)
+        : post.event().get(fieldsOf(post.event()).wrId());
+  }
+
+  /** Such as RDMA_READ or RECV; null for a failed completion whose post is unrecorded. */
+  public @Nullable String operation() {
+    if (post != null) {
+      return post.event().is(PostSend.TYPE) ? FieldText.of(post.event(), PostSend.OPCODE) : "RECV";
+    }
+    Event event = requireNonNull(completion).event();
+    return event.has(Completion.OPCODE) ? FieldText.of(event, Completion.OPCODE) : null;
+  }
+
+  /** The bytes received, or else the size of the request's buffers. */
+  public @Nullable Long length() {
+    if (completion != null
+        && completion.event().has(Completion.LENGTH)
+        && sent(PostSend.OPCODE) == null) {
+      return completion.event().get(Completion.LENGTH);
+    }
+    return post == null ? null : post.event().find(fieldsOf(post.event()).length());
+  }
+
+  public @Nullable Long rkey() {
+    return sent(PostSend.RKEY);
+  }
+
+  public @Nullable Long remoteAddress() {
+    return sent(PostSend.REMOTE_ADDRESS);
+  }
+
+  public @Nullable Long status() {
+    return completion == null ? null : completion.event().get(Completion.STATUS);
+  }
+
+  /** From the start of the post to the return of the poll. */
+  public @Nullable Long latency() {
+    return post == null || completion == null || !certain
+        ? null
+        : completion.event().time() - post.event().time();
+  }
+
+  static RequestFields fieldsOf(Event post) {
+    return post.is(PostSend.TYPE) ? PostSend.REQUEST : PostReceive.REQUEST;
+  }
+
+  void psn(@Nullable Long first, long count) {
+    psn = first;
+    packets = count;
+  }
+
+  void doubt() {
+    certain = false;
+  }
+
+  Request end(Outcome how, @Nullable Sighting polled) {
+    outcome = how;
+    completion = polled;
+    return this;
+  }
+
+  private @Nullable Long sent(Field field) {
+    return post != null && post.event().is(PostSend.TYPE) ? post.event().find(field) : null;
+  }
+}

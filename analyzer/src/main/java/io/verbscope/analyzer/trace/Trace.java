@@ -1,0 +1,96 @@
+package io.verbscope.analyzer.trace;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+
+/**
+ * The objects and connections of all inputs. Work requests stream past, and only failed ones stay.
+ */
+public final class Trace {
+  private final List<ProcessTrace> processes;
+
+  /** Takes each request when its outcome is known, or when no more can be learned of it. */
+  public interface RequestVisitor {
+    void visit(Request request) throws IOException;
+  }
+
+  private Trace(List<ProcessTrace> processes) {
+    this.processes = processes;
+    Peers.join(queuePairs());
+  }
+
+  public static Trace of(Inputs inputs) throws InputException, IOException {
+    return of(inputs, _ -> {});
+  }
+
+  /** The visitor's requests belong to queue pairs that are not yet joined to their peers. */
+  public static Trace of(Inputs inputs, RequestVisitor visitor) throws InputException, IOException {
+    Queue<Request> finished = new ArrayDeque<>();
+    Map<Source, ProcessReplay> replays = new LinkedHashMap<>();
+    for (Source source : inputs.sources()) {
+      replays.put(source, new ProcessReplay(source, finished::add));
+    }
+    inputs.read(
+        sighting -> {
+          requireNonNull(replays.get(sighting.source())).accept(sighting);
+          hand(finished, visitor);
+        });
+    List<ProcessTrace> processes = replays.values().stream().map(ProcessReplay::finish).toList();
+    hand(finished, visitor);
+    return new Trace(processes);
+  }
+
+  public List<ProcessTrace> processes() {
+    return processes;
+  }
+
+  public List<QueuePair> queuePairs() {
+    return processes.stream().flatMap(process -> process.queuePairs().stream()).toList();
+  }
+
+  /** Each connection's recorded ends, one or two, in order of creation. */
+  public List<List<QueuePair>> connections() {
+    List<QueuePair> queuePairs = new ArrayList<>(queuePairs());
+    queuePairs.sort(Comparator.comparingLong(queuePair -> queuePair.beginning().epochNanos()));
+    Set<QueuePair> listed = new HashSet<>();
+    List<List<QueuePair>> connections = new ArrayList<>();
+    for (QueuePair queuePair : queuePairs) {
+      QueuePair peer = queuePair.peer();
+      if (listed.add(queuePair)) {
+        connections.add(
+            peer != null && listed.add(peer) ? List.of(queuePair, peer) : List.of(queuePair));
+      }
+    }
+    return connections;
+  }
+
+  /** When the first event was, in nanoseconds since 1970. */
+  public long start() {
+    long start = Long.MAX_VALUE;
+    for (ProcessTrace process : processes) {
+      Sighting first = process.first();
+      start = first == null ? start : Math.min(start, first.epochNanos());
+    }
+    return start == Long.MAX_VALUE ? 0 : start;
+  }
+
+  private static void hand(Queue<Request> finished, RequestVisitor visitor) throws IOException {
+    while (!finished.isEmpty()) {
+      visitor.visit(finished.remove());
+    }
+  }
+}

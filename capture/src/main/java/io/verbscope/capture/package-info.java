@@ -1,0 +1,5 @@
+/** Live packet sources. Internal to verbscope. */
+@NullMarked
+package io.verbscope.capture;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.verbscope</groupId>
+    <artifactId>verbscope-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>jfr-events</artifactId>
+  <description>The events, each declared once, and their JFR form</description>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+  </properties>
+</project>

@@ -1,0 +1,220 @@
+package io.verbscope.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record. A field that was not set is absent, never zero: what a call did not say is not known.
+ *
+ * <p>Mutable, so that the data path can fill one instance again and again without allocating.
+ */
+public final class Event {
+  /**
+   * Written before the native call; the record with the results follows unless it never returned.
+   */
+  public static final int ENTRY = 1;
+
+  /** The call failed, or the completion is an error. */
+  public static final int FAILED = 2;
+
+  /** The most that a bytes field holds. Longer text is cut. */
+  public static final int MAX_BYTES = 16 * 1024;
+
+  private static final byte[] EMPTY = {};
+
+  private final EventType type;
+  // For a bytes field, its length.
+  private final long[] numbers;
+  private final byte[][] bytes;
+  private long present;
+  private int flags;
+  private long time;
+  private long duration;
+  private long threadId;
+  private @Nullable String threadName;
+  private @Nullable String stack;
+
+  public Event(EventType type) {
+    this.type = type;
+    numbers = new long[type.fields().size()];
+    bytes = new byte[Long.SIZE - Long.numberOfLeadingZeros(type.bytesFields())][];
+    Arrays.fill(bytes, EMPTY);
+  }
+
+  /** Empties every field and gives the event a new place in time. */
+  public Event reset(long time, long duration) {
+    this.time = time;
+    this.duration = duration;
+    present = 0;
+    flags = 0;
+    stack = null;
+    return this;
+  }
+
+  public EventType type() {
+    return type;
+  }
+
+  public boolean is(EventType other) {
+    return type.id() == other.id();
+  }
+
+  /** When it began, in nanoseconds of the recorded process's monotonic clock. */
+  public long time() {
+    return time;
+  }
+
+  public void time(long nanos) {
+    time = nanos;
+  }
+
+  public long duration() {
+    return duration;
+  }
+
+  public void duration(long nanos) {
+    duration = nanos;
+  }
+
+  public long endTime() {
+    return time + duration;
+  }
+
+  public int flags() {
+    return flags;
+  }
+
+  public void flags(int flags) {
+    this.flags = flags;
+  }
+
+  public boolean isEntry() {
+    return (flags & ENTRY) != 0;
+  }
+
+  public boolean failed() {
+    return (flags & FAILED) != 0;
+  }
+
+  /** The Java thread's id, or 0 if the event belongs to no thread. */
+  public long threadId() {
+    return threadId;
+  }
+
+  public void threadId(long id) {
+    threadId = id;
+  }
+
+  public @Nullable String threadName() {
+    return threadName;
+  }
+
+  public void threadName(@Nullable String name) {
+    threadName = name;
+  }
+
+  /** The Java stack, a frame a line, innermost first. */
+  public @Nullable String stack() {
+    return stack;
+  }
+
+  public void stack(@Nullable String frames) {
+    stack = frames;
+  }
+
+  public boolean has(Field field) {
+    return (present & (1L << indexOf(field))) != 0;
+  }
+
+  /** The value of a field that is present. */
+  public long get(Field field) {
+    if (!has(field)) {
+      throw new NoSuchElementException(type.name() + " record has no " + field.name());
+    }
+    return numbers[field.index()];
+  }
+
+  public @Nullable Long find(Field field) {
+    return has(field) ? Long.valueOf(get(field)) : null;
+  }
+
+  public byte[] bytes(Field field) {
+    return Arrays.copyOf(bytes[field.index()], (int) get(field));
+  }
+
+  public String text(Field field) {
+    return new String(bytes[field.index()], 0, (int) get(field), UTF_8);
+  }
+
+  public Event set(Field field, long value) {
+    setAt(indexOf(field), value);
+    return this;
+  }
+
+  public Event set(Field field, boolean value) {
+    return set(field, value ? 1 : 0);
+  }
+
+  public Event set(Field field, String value) {
+    return set(field, value.getBytes(UTF_8));
+  }
+
+  public Event set(Field field, byte[] value) {
+    int length = Math.min(value.length, MAX_BYTES);
+    System.arraycopy(value, 0, reserve(field, length), 0, length);
+    return this;
+  }
+
+  /** Makes a bytes field present, and returns the buffer to fill. */
+  public byte[] reserve(Field field, int length) {
+    return reserveAt(indexOf(field), length);
+  }
+
+  // The rest is for codecs, which walk the fields by index.
+
+  /** A bit for each field that is present. */
+  public long present() {
+    return present;
+  }
+
+  /** A number field's value, or a bytes field's length. */
+  public long numberAt(int index) {
+    return numbers[index];
+  }
+
+  /** A bytes field's buffer, whose capacity is a whole number of words. */
+  public byte[] bufferAt(int index) {
+    return bytes[index];
+  }
+
+  public void setAt(int index, long value) {
+    numbers[index] = value;
+    present |= 1L << index;
+  }
+
+  public byte[] reserveAt(int index, int length) {
+    Objects.checkIndex(length, MAX_BYTES + 1);
+    if (bytes[index].length < length) {
+      bytes[index] = new byte[(length + Long.BYTES - 1) & -Long.BYTES];
+    }
+    setAt(index, length);
+    return bytes[index];
+  }
+
+  private int indexOf(Field field) {
+    boolean shared = field.owner() == Field.EVERY_CALL && type.isCall();
+    if (field.owner() != type.id() && !shared) {
+      throw new IllegalArgumentException(field.name() + " is not a field of " + type.name());
+    }
+    return field.index();
+  }
+
+  @Override
+  public String toString() {
+    return type.title() + "@" + time + "+" + duration + " " + FieldText.allOf(this);
+  }
+}

@@ -1,0 +1,65 @@
+package io.verbscope.events;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kind of event. The ring, journal, JFR, text and JSON forms are all derived from this.
+ *
+ * @param id names the type in recordings, so it is never changed or reused
+ * @param call the C function's name, if the event is a call
+ * @param bytesFields a bit for each field that holds bytes
+ */
+public record EventType(
+    int id,
+    Kind kind,
+    String name,
+    @Nullable String call,
+    String label,
+    String category,
+    String description,
+    List<Field> fields,
+    long bytesFields) {
+
+  /** Ids are below this. */
+  public static final int ID_LIMIT = 1 << 10;
+
+  /** How often an event occurs decides how it reaches JFR. */
+  public enum Kind {
+    /** A rare call. Goes into any JFR recording from the calling thread, with a stack trace. */
+    CONTROL,
+    /** A post or a completion. Goes to JFR only if enabled, but a failure goes as CONTROL does. */
+    DATA,
+    /** Frequent, but no call. Goes to JFR only if enabled. */
+    STREAM,
+    /** Rare news about the recording. Goes into any JFR recording. */
+    NOTICE,
+    /** Stays in the journal. */
+    JOURNAL
+  }
+
+  public boolean isCall() {
+    return call != null;
+  }
+
+  public String jfrName() {
+    return "verbscope." + name;
+  }
+
+  /**
+   * Data-path failures have a JFR type of their own, so that they can be on while the rest is off.
+   */
+  public String jfrFailureName() {
+    return jfrName() + "Error";
+  }
+
+  /** The C name of a call, or else the type's name. */
+  public String title() {
+    return call == null ? name : call;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

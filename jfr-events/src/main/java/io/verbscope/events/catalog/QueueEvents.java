@@ -1,0 +1,106 @@
+package io.verbscope.events.catalog;
+
+import io.verbscope.events.Declaration;
+import io.verbscope.events.EventType;
+import io.verbscope.events.Field;
+import io.verbscope.events.Format;
+
+/** Calls that create, change and destroy queues. */
+public final class QueueEvents {
+  private static final String CATEGORY = "Queues";
+
+  private QueueEvents() {}
+
+  public static final class CreateCq {
+    private static final Declaration D = Declaration.controlCall(60, "CreateCq", "ibv_create_cq");
+    public static final Field CONTEXT = D.pointer("context", "Context");
+    public static final Field REQUESTED_ENTRIES =
+        D.number("requested_entries", "Entries Requested");
+    public static final Field CQ = D.pointer("cq", "Completion Queue");
+    public static final Field ENTRIES = D.number("entries", "Entries Granted");
+    public static final EventType TYPE =
+        D.type("Create Completion Queue", CATEGORY, "A completion queue was created");
+
+    private CreateCq() {}
+  }
+
+  public static final class DestroyCq {
+    private static final Declaration D = Declaration.controlCall(61, "DestroyCq", "ibv_destroy_cq");
+    public static final Field CQ = D.pointer("cq", "Completion Queue");
+    public static final EventType TYPE =
+        D.type("Destroy Completion Queue", CATEGORY, "A completion queue was destroyed");
+
+    private DestroyCq() {}
+  }
+
+  public static final class CreateQp {
+    private static final Declaration D = Declaration.controlCall(62, "CreateQp", "ibv_create_qp");
+    public static final Field PD = D.pointer("pd", "Protection Domain");
+    public static final Field QP_TYPE = D.code("qp_type", "Type", Vocabulary.QP_TYPE);
+    public static final Field SEND_CQ = D.pointer("send_cq", "Send Completion Queue");
+    public static final Field RECV_CQ = D.pointer("recv_cq", "Receive Completion Queue");
+    public static final Field SIGNAL_ALL =
+        D.field("signal_all", "Signals Every Request", Format.BOOLEAN);
+    public static final Field MAX_SEND_WR = D.number("max_send_wr", "Send Queue Size");
+    public static final Field MAX_RECV_WR = D.number("max_recv_wr", "Receive Queue Size");
+    public static final Field MAX_SEND_SGE = D.number("max_send_sge", "Send Scatter Entries");
+    public static final Field MAX_RECV_SGE = D.number("max_recv_sge", "Receive Scatter Entries");
+    public static final Field MAX_INLINE_DATA = D.size("max_inline_data", "Inline Data");
+    public static final Field QP = D.pointer("qp", "Queue Pair");
+    public static final Field QP_NUM = D.number("qp_num", "Queue Pair Number");
+    public static final EventType TYPE =
+        D.type(
+            "Create Queue Pair",
+            CATEGORY,
+            "A queue pair was created; its capacities are those granted, or after a failure those requested");
+
+    private CreateQp() {}
+  }
+
+  public static final class ModifyQp {
+    private static final Declaration D = Declaration.controlCall(63, "ModifyQp", "ibv_modify_qp");
+    public static final Field QP = D.pointer("qp", "Queue Pair");
+    public static final Field QP_NUM = D.number("qp_num", "Queue Pair Number");
+    public static final Field MASK = D.bits("mask", "Attribute Mask", Vocabulary.QP_ATTRIBUTES);
+    public static final Field STATE = D.code("state", "State", Vocabulary.QP_STATE);
+    public static final Field PORT = D.number("port", "Port");
+    public static final Field PKEY_INDEX = D.number("pkey_index", "P_Key Index");
+    public static final Field ACCESS = D.bits("access", "Access", Vocabulary.ACCESS);
+    public static final Field PATH_MTU = D.size("path_mtu", "Path MTU");
+    public static final Field DEST_QP = D.number("dest_qp", "Destination Queue Pair");
+    public static final Field RQ_PSN = D.number("rq_psn", "Receive PSN");
+    public static final Field SQ_PSN = D.number("sq_psn", "Send PSN");
+    public static final Field TIMEOUT = D.number("timeout", "ACK Timeout Code");
+    public static final Field RETRY_CNT = D.number("retry_cnt", "Retry Count");
+    public static final Field RNR_RETRY = D.number("rnr_retry", "RNR Retry Count");
+    public static final Field MIN_RNR_TIMER = D.number("min_rnr_timer", "RNR Timer Code");
+    public static final Field MAX_RD_ATOMIC = D.number("max_rd_atomic", "Outgoing Read Depth");
+    public static final Field MAX_DEST_RD_ATOMIC =
+        D.number("max_dest_rd_atomic", "Incoming Read Depth");
+    public static final Field SERVICE_LEVEL = D.number("service_level", "Service Level");
+    public static final Field SOURCE_LID = D.number("source_lid", "Source LID");
+    public static final Field DEST_LID = D.number("dest_lid", "Destination LID");
+    public static final Field SOURCE_GID_INDEX = D.number("source_gid_index", "Source GID Index");
+    public static final Field SOURCE_GID = D.field("source_gid", "Source GID", Format.ADDRESS);
+    public static final Field DEST_GID = D.field("dest_gid", "Destination GID", Format.ADDRESS);
+    public static final Field HOP_LIMIT = D.number("hop_limit", "Hop Limit");
+    public static final Field TRAFFIC_CLASS = D.number("traffic_class", "Traffic Class");
+    public static final EventType TYPE =
+        D.type(
+            "Modify Queue Pair",
+            CATEGORY,
+            "The attributes that the mask names; the source GID and LID are looked up in sysfs");
+
+    private ModifyQp() {}
+  }
+
+  public static final class DestroyQp {
+    private static final Declaration D = Declaration.controlCall(64, "DestroyQp", "ibv_destroy_qp");
+    public static final Field QP = D.pointer("qp", "Queue Pair");
+    public static final Field QP_NUM = D.number("qp_num", "Queue Pair Number");
+    public static final EventType TYPE =
+        D.type("Destroy Queue Pair", CATEGORY, "A queue pair was destroyed");
+
+    private DestroyQp() {}
+  }
+}

@@ -1,0 +1,71 @@
+package io.verbscope.events.catalog;
+
+import io.verbscope.events.Declaration;
+import io.verbscope.events.EventType;
+import io.verbscope.events.EventType.Kind;
+import io.verbscope.events.Field;
+import io.verbscope.events.Format;
+
+/** What the recorder says about itself and the process. */
+public final class RecorderEvents {
+  private static final String CATEGORY = "Recorder";
+
+  private RecorderEvents() {}
+
+  public static final class ThreadName {
+    private static final Declaration D = Declaration.event(1, "ThreadName", Kind.JOURNAL);
+    public static final Field NAME = D.text("name", "Name");
+    public static final EventType TYPE =
+        D.type(
+            "Thread Name",
+            CATEGORY,
+            "Names a thread, before its first record and after each renaming");
+
+    private ThreadName() {}
+  }
+
+  public static final class StackText {
+    private static final Declaration D = Declaration.event(2, "StackText", Kind.JOURNAL);
+    public static final Field ID = D.number("id", "Id");
+    public static final Field FRAMES = D.text("frames", "Frames");
+    public static final EventType TYPE =
+        D.type("Stack Text", CATEGORY, "The frames of a stack that later records refer to");
+
+    private StackText() {}
+  }
+
+  public static final class Gap {
+    private static final Declaration D = Declaration.event(3, "Gap", Kind.NOTICE);
+    public static final Field RECORDS = D.number("records", "Records Lost");
+    public static final Field CONTROL_PATH =
+        D.field("control_path", "Control Path Affected", Format.BOOLEAN);
+    public static final Field REASON = D.text("reason", "Reason");
+    public static final EventType TYPE =
+        D.type("Recording Gap", CATEGORY, "Records are missing from the journal here");
+
+    private Gap() {}
+  }
+
+  public static final class Probe {
+    /** The name of the probe that records packets rather than calls. */
+    public static final String CAPTURE = "capture";
+
+    private static final Declaration D = Declaration.event(4, "Probe", Kind.NOTICE);
+    public static final Field NAME = D.text("name", "Name");
+    public static final Field ACTIVE = D.field("active", "Active", Format.BOOLEAN);
+    public static final Field DETAIL = D.text("detail", "Detail");
+    public static final EventType TYPE =
+        D.type("Probe", CATEGORY, "A probe or capture was turned on, or turned itself off");
+
+    private Probe() {}
+  }
+
+  public static final class ProcessExit {
+    private static final Declaration D = Declaration.event(5, "ProcessExit", Kind.JOURNAL);
+    public static final EventType TYPE =
+        D.type(
+            "Process Exit", CATEGORY, "The JVM shut down in order; nothing after this is recorded");
+
+    private ProcessExit() {}
+  }
+}

@@ -1,0 +1,127 @@
+package io.verbscope.events.jfr;
+
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.EventType.Kind;
+import io.verbscope.events.catalog.Catalog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.FlightRecorderListener;
+import jdk.jfr.Recording;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns records into JFR events, once something has started the flight recorder. Never throws:
+ * after a fault it reports once and stays off.
+ *
+ * <p>Needs {@code jdk.jfr} and {@code jdk.jfr.internal} opened, to give an event its true time.
+ */
+public final class JfrSink {
+  private static final long MAX_RECORDING_BYTES = 256L << 20;
+
+  private final Consumer<Throwable> onFault;
+  private volatile @Nullable Registered registered;
+
+  private static final class Registered {
+    final TickClock clock = new TickClock();
+    final @Nullable JfrType[] types = new JfrType[EventType.ID_LIMIT];
+    final @Nullable JfrType[] failures = new JfrType[EventType.ID_LIMIT];
+
+    Registered() throws ReflectiveOperationException {
+      for (EventType type : Catalog.all()) {
+        if (type.kind() != Kind.JOURNAL) {
+          types[type.id()] = new JfrType(type, false);
+          failures[type.id()] =
+              type.kind() == Kind.DATA ? new JfrType(type, true) : types[type.id()];
+        }
+      }
+    }
+  }
+
+  public JfrSink(Consumer<Throwable> onFault) {
+    this.onFault = onFault;
+  }
+
+  /**
+   * Registers the event types when JFR starts, without starting it.
+   *
+   * @param catchUp runs before each chunk ends, so that a recording which stops or is dumped has
+   *     the events that were still on their way
+   */
+  public void listen(String folderName, Runnable catchUp) {
+    FlightRecorder.addListener(
+        new FlightRecorderListener() {
+          @Override
+          public void recorderInitialized(FlightRecorder recorder) {
+            register(folderName, catchUp);
+          }
+        });
+  }
+
+  /** Starts a bounded recording of every event, which JFR writes to {@code file} at exit. */
+  public static Recording recordEverything(Path file) throws IOException {
+    Recording recording = new Recording();
+    recording.setName("verbscope");
+    for (EventType type : Catalog.all()) {
+      if (type.kind() != Kind.JOURNAL) {
+        recording.enable(type.jfrName());
+      }
+    }
+    recording.enable("jdk.GarbageCollection");
+    recording.setMaxSize(MAX_RECORDING_BYTES);
+    recording.setDestination(file);
+    recording.setDumpOnExit(true);
+    recording.start();
+    return recording;
+  }
+
+  /**
+   * Returns the JFR event for a control call or a failure, if a recording wants it. The caller
+   * commits it, so that its stack trace begins at the call and not in the agent.
+   */
+  public jdk.jfr.@Nullable Event prepare(Event event) {
+    return convert(event, Thread.currentThread());
+  }
+
+  /** Commits a drained record, unless it is one that its own thread has dealt with. */
+  public void drained(Event event, LongFunction<@Nullable Thread> threads) {
+    if (registered != null && event.type().kind() != Kind.CONTROL && !event.failed()) {
+      jdk.jfr.Event converted = convert(event, threads.apply(event.threadId()));
+      if (converted != null) {
+        converted.commit();
+      }
+    }
+  }
+
+  private jdk.jfr.@Nullable Event convert(Event event, @Nullable Thread thread) {
+    Registered current = registered;
+    if (current == null || event.isEntry()) {
+      return null;
+    }
+    JfrType type = (event.failed() ? current.failures : current.types)[event.type().id()];
+    try {
+      return type != null && type.isEnabled() ? type.fill(event, thread, current.clock) : null;
+    } catch (ReflectiveOperationException | RuntimeException fault) {
+      registered = null;
+      onFault.accept(fault);
+      return null;
+    }
+  }
+
+  private void register(String folderName, Runnable catchUp) {
+    try {
+      registered = new Registered();
+      FlightRecorder.addPeriodicEvent(
+          RecordingEvent.class,
+          () -> {
+            catchUp.run();
+            new RecordingEvent(folderName).commit();
+          });
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError fault) {
+      onFault.accept(fault);
+    }
+  }
+}

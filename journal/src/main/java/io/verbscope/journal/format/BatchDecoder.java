@@ -1,0 +1,58 @@
+package io.verbscope.journal.format;
+
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.catalog.Catalog;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+
+/** Reads what {@link BatchEncoder} wrote. */
+public final class BatchDecoder {
+  private final Predecessors predecessors = new Predecessors();
+
+  public void decode(BatchHeader header, ByteBuffer batch, Consumer<Event> out)
+      throws DamagedDataException {
+    ByteBuffer in = batch.slice(BatchHeader.BYTES, header.length() - BatchHeader.BYTES);
+    predecessors.clear();
+    long time = 0;
+    long threadId = 0;
+    for (int i = 0; i < header.records(); i++) {
+      long typeAndFlags = Varint.get(in);
+      EventType type = Catalog.byId(typeAndFlags >>> 2);
+      if (type == null) {
+        throw new DamagedDataException("unknown event type " + (typeAndFlags >>> 2));
+      }
+      time += Varint.getSigned(in);
+      Event event = new Event(type).reset(time, Varint.get(in));
+      event.flags((int) typeAndFlags & 3);
+      threadId += Varint.getSigned(in);
+      event.threadId(threadId);
+      readFields(in, event);
+      out.accept(event);
+    }
+  }
+
+  private void readFields(ByteBuffer in, Event event) throws DamagedDataException {
+    Predecessors.Values before = predecessors.of(event.type());
+    before.present ^= Varint.get(in);
+    long given = Varint.get(in);
+    if (before.present >>> event.type().fields().size() != 0) {
+      throw new DamagedDataException("unknown field in a " + event.type() + " record");
+    }
+    for (long rest = before.present; rest != 0; rest &= rest - 1) {
+      int index = Long.numberOfTrailingZeros(rest);
+      if ((event.type().bytesFields() >>> index & 1) != 0) {
+        long length = Varint.get(in);
+        if (length < 0 || length > Math.min(Event.MAX_BYTES, in.remaining())) {
+          throw new DamagedDataException("a field overruns its batch");
+        }
+        in.get(event.reserveAt(index, (int) length), 0, (int) length);
+      } else {
+        if ((given >>> index & 1) != 0) {
+          before.numbers[index] += Varint.getSigned(in);
+        }
+        event.setAt(index, before.numbers[index]);
+      }
+    }
+  }
+}

@@ -1,0 +1,219 @@
+package io.verbscope.journal.format;
+
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.catalog.Catalog;
+import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.events.catalog.WorkEvents.EmptyPolls;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A ring file: a header, then a power-of-two number of little-endian words. It has one writer at a
+ * time and one drain. Positions count words from the ring's creation and never wrap.
+ *
+ * <pre>
+ *    0  magic       8  capacity in words      16  ring id
+ *   64  written position
+ *  128  thread id   136  type id of the call in flight, or 0   144  its start
+ *  152  empty polls
+ *  192  dropped records   200  written position when dropped   208  first drop   216  last drop
+ *  256  drained position  264  empty polls reported
+ * 4096  words
+ * </pre>
+ *
+ * The writer and the drain each store to cache lines of their own.
+ */
+public final class Ring {
+  /** Holds the control path of all threads, so that no flood of posts can crowd it out. */
+  public static final int CONTROL_RING_ID = 1;
+
+  public static final int MIN_BYTES = 64 << 10;
+  public static final int MAX_BYTES = 1 << 30;
+  public static final int HEADER_BYTES = 4096;
+
+  private static final long MAGIC_VALUE = 0x31_47_4e_49_52_42_52_56L; // "VRBRING1"
+  private static final int MAGIC = 0;
+  private static final int CAPACITY = 8;
+  private static final int ID = 16;
+  private static final int WRITTEN = 64;
+  private static final int THREAD = 128;
+  private static final int IN_FLIGHT = 136;
+  private static final int IN_FLIGHT_SINCE = 144;
+  private static final int EMPTY_POLLS = 152;
+  private static final int DROPPED = 192;
+  private static final int DROPPED_AT = 200;
+  private static final int FIRST_DROP = 208;
+  private static final int LAST_DROP = 216;
+  private static final int DRAINED = 256;
+  private static final int EMPTY_POLLS_REPORTED = 264;
+
+  private static final VarHandle WORD =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private final ByteBuffer memory;
+  private final int mask;
+
+  private Ring(ByteBuffer memory) {
+    this.memory = memory.order(ByteOrder.LITTLE_ENDIAN);
+    mask = (int) memory.getLong(CAPACITY) - 1;
+  }
+
+  /** Formats zeroed memory of {@link #HEADER_BYTES} plus a power of two. */
+  public static Ring format(ByteBuffer memory, int id) {
+    memory.order(ByteOrder.LITTLE_ENDIAN);
+    memory.putLong(CAPACITY, (memory.capacity() - HEADER_BYTES) / Long.BYTES);
+    memory.putLong(ID, id);
+    memory.putLong(MAGIC, MAGIC_VALUE);
+    return new Ring(memory);
+  }
+
+  /** Opens a ring left on disk. The file may end after its last record. */
+  public static Ring open(ByteBuffer memory) throws DamagedDataException {
+    memory.order(ByteOrder.LITTLE_ENDIAN);
+    if (memory.capacity() < HEADER_BYTES || memory.getLong(MAGIC) != MAGIC_VALUE) {
+      throw new DamagedDataException("not a ring");
+    }
+    long capacity = memory.getLong(CAPACITY);
+    if (Long.bitCount(capacity) != 1 || capacity < 0 || capacity > MAX_BYTES / Long.BYTES) {
+      throw new DamagedDataException("impossible capacity");
+    }
+    Ring ring = new Ring(memory);
+    if (ring.written() < 0 || ring.drained() < 0 || ring.usedBytes() > memory.capacity()) {
+      throw new DamagedDataException("cut short");
+    }
+    return ring;
+  }
+
+  public int id() {
+    return (int) memory.getLong(ID);
+  }
+
+  public int capacity() {
+    return mask + 1;
+  }
+
+  /** How much of the file has ever been written. */
+  public long usedBytes() {
+    return HEADER_BYTES + Math.min(written(), capacity()) * Long.BYTES;
+  }
+
+  long word(long position) {
+    return memory.getLong(offsetOf(position));
+  }
+
+  void word(long position, long value) {
+    memory.putLong(offsetOf(position), value);
+  }
+
+  public long written() {
+    return (long) WORD.getAcquire(memory, WRITTEN);
+  }
+
+  public void publish(long position) {
+    WORD.setRelease(memory, WRITTEN, position);
+  }
+
+  public long drained() {
+    return (long) WORD.getAcquire(memory, DRAINED);
+  }
+
+  public void release(long position) {
+    WORD.setRelease(memory, DRAINED, position);
+  }
+
+  /** The thread that has the ring to itself, or 0 if threads share it. */
+  public void owner(long threadId) {
+    memory.putLong(THREAD, threadId);
+  }
+
+  /** The time given to a call in flight. A poll reads no clock and inherits the last one set. */
+  public void mark(long time) {
+    memory.putLong(IN_FLIGHT_SINCE, time);
+  }
+
+  /** Names the call in flight by its type's id; 0 for none. */
+  public void inFlight(int typeId) {
+    WORD.setRelease(memory, IN_FLIGHT, (long) typeId);
+  }
+
+  public void countEmptyPoll() {
+    WORD.setOpaque(memory, EMPTY_POLLS, memory.getLong(EMPTY_POLLS) + 1);
+  }
+
+  /** Counts a record that found no room. Publishing anything afterwards voids the count. */
+  public void countDrop(long time) {
+    long position = written();
+    if (memory.getLong(DROPPED_AT) != position || memory.getLong(DROPPED) == 0) {
+      memory.putLong(DROPPED, 0);
+      memory.putLong(FIRST_DROP, time);
+      memory.putLong(LAST_DROP, time);
+      WORD.setRelease(memory, DROPPED_AT, position);
+    }
+    // A long call is written after later ones have begun.
+    memory.putLong(FIRST_DROP, Math.min(time, memory.getLong(FIRST_DROP)));
+    memory.putLong(LAST_DROP, Math.max(time, memory.getLong(LAST_DROP)));
+    WORD.setRelease(memory, DROPPED, memory.getLong(DROPPED) + 1);
+  }
+
+  /** Fills {@code gap} with the drops that no record in the ring reports yet, if there are any. */
+  public boolean unreportedDrops(Event gap) {
+    long dropped = (long) WORD.getAcquire(memory, DROPPED);
+    if (dropped == 0 || memory.getLong(DROPPED_AT) != written()) {
+      return false;
+    }
+    long first = memory.getLong(FIRST_DROP);
+    gap.reset(first, memory.getLong(LAST_DROP) - first);
+    gap.set(Gap.RECORDS, dropped).set(Gap.CONTROL_PATH, id() == CONTROL_RING_ID);
+    gap.threadId(memory.getLong(THREAD));
+    return true;
+  }
+
+  /** The empty polls since {@link #emptyPollsReported}, as a record at {@code time}. */
+  public @Nullable Event unreportedEmptyPolls(long time) {
+    long count = (long) WORD.getOpaque(memory, EMPTY_POLLS) - memory.getLong(EMPTY_POLLS_REPORTED);
+    if (count <= 0) {
+      return null;
+    }
+    Event polls = new Event(EmptyPolls.TYPE).reset(time, 0).set(EmptyPolls.COUNT, count);
+    polls.threadId(memory.getLong(THREAD));
+    return polls;
+  }
+
+  public void emptyPollsReported(long count) {
+    memory.putLong(EMPTY_POLLS_REPORTED, memory.getLong(EMPTY_POLLS_REPORTED) + count);
+  }
+
+  /**
+   * What only the header knows when a recording ends: drops, empty polls, and the call in flight.
+   */
+  public List<Event> lastWords() {
+    List<Event> events = new ArrayList<>();
+    Event gap = new Event(Gap.TYPE);
+    if (unreportedDrops(gap)) {
+      events.add(gap.set(Gap.REASON, RingWriter.RING_FULL));
+    }
+    long lastTime = memory.getLong(IN_FLIGHT_SINCE);
+    Event polls = unreportedEmptyPolls(lastTime);
+    if (polls != null) {
+      events.add(polls);
+    }
+    EventType call = Catalog.byId((long) WORD.getAcquire(memory, IN_FLIGHT));
+    if (call != null && call.isCall()) {
+      Event entry = new Event(call).reset(lastTime, 0);
+      entry.flags(Event.ENTRY);
+      entry.threadId(memory.getLong(THREAD));
+      events.add(entry);
+    }
+    return events;
+  }
+
+  private int offsetOf(long position) {
+    return HEADER_BYTES + ((int) position & mask) * Long.BYTES;
+  }
+}

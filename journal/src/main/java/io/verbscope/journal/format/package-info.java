@@ -1,0 +1,5 @@
+/** The files of a recording, as docs/format.md describes them. Internal to verbscope. */
+@NullMarked
+package io.verbscope.journal.format;
+
+import org.jspecify.annotations.NullMarked;

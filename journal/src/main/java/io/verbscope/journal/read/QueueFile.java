@@ -1,0 +1,115 @@
+package io.verbscope.journal.read;
+
+import io.verbscope.journal.format.BatchHeader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks the batches in one Chronicle Queue file. Chronicle's own reader needs JVM flags, and on
+ * Windows it opens files for writing; the framing is simple enough to read here.
+ *
+ * <p>Each excerpt starts on a multiple of four bytes with a word: not complete (bit 31),
+ * Chronicle's own data (bit 30), length (the rest). After damage, reading resumes at the next sound
+ * batch.
+ */
+final class QueueFile implements Closeable {
+  private static final int WORD = Integer.BYTES;
+  private static final int NOT_COMPLETE = 1 << 31;
+  private static final int META_DATA = 1 << 30;
+  private static final int LENGTH_MASK = META_DATA - 1;
+
+  /** A sound batch, whose bytes are valid until the next one is read. */
+  record Batch(long offset, long end, BatchHeader header, ByteBuffer bytes) {}
+
+  private final FileChannel channel;
+  private final ByteBuffer window;
+  private final long limit;
+  private long windowStart;
+  private long position;
+  private long damageAt = -1;
+
+  /** Reads the part of the file from {@code start} to at most {@code end}. */
+  QueueFile(Path file, long start, long end) throws IOException {
+    channel = FileChannel.open(file, StandardOpenOption.READ);
+    limit = Math.min(end, channel.size());
+    position = start;
+    windowStart = start;
+    window =
+        ByteBuffer.allocate(
+            (int) Math.max(0, Math.min(limit - start, 4L * BatchHeader.MAX_BATCH_BYTES)));
+    window.order(ByteOrder.LITTLE_ENDIAN).limit(0);
+  }
+
+  @Nullable Batch next() throws IOException {
+    damageAt = -1;
+    boolean inStep = true;
+    while (fill(WORD)) {
+      long offset = position;
+      int word = window.getInt((int) (offset - windowStart));
+      Batch batch = batchHere(word);
+      if (batch != null) {
+        position = aligned(batch.end());
+        return batch;
+      }
+      if (inStep && (word & NOT_COMPLETE) == 0 && (word & META_DATA) != 0) {
+        position = aligned(offset + WORD + (word & LENGTH_MASK));
+      } else {
+        // Zero, or an excerpt that was never committed, is how the written part ends.
+        if (inStep && word > 0) {
+          damageAt = offset;
+        }
+        inStep = false;
+        position += WORD;
+      }
+    }
+    return null;
+  }
+
+  /** Where the last {@link #next} passed over a committed excerpt that was not sound, or -1. */
+  long damageAt() {
+    return damageAt;
+  }
+
+  private @Nullable Batch batchHere(int length) throws IOException {
+    if (length < BatchHeader.BYTES
+        || length > BatchHeader.MAX_BATCH_BYTES
+        || !fill(WORD + length)) {
+      return null;
+    }
+    ByteBuffer bytes =
+        window.slice((int) (position - windowStart) + WORD, length).order(ByteOrder.LITTLE_ENDIAN);
+    BatchHeader header = BatchHeader.of(bytes);
+    return header == null ? null : new Batch(position, position + WORD + length, header, bytes);
+  }
+
+  private boolean fill(int bytes) throws IOException {
+    if (position + bytes > limit) {
+      return false;
+    }
+    if (position + bytes > windowStart + window.limit()) {
+      windowStart = position;
+      window.clear();
+      int read = 0;
+      while (window.hasRemaining() && read >= 0) {
+        read = channel.read(window, windowStart + window.position());
+      }
+      window.flip();
+    }
+    return position + bytes <= windowStart + window.limit();
+  }
+
+  private static long aligned(long offset) {
+    return (offset + WORD - 1) & -WORD;
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+}

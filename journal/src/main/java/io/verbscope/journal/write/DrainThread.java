@@ -1,0 +1,146 @@
+package io.verbscope.journal.write;
+
+import io.verbscope.events.Event;
+import io.verbscope.journal.format.DamagedDataException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** Runs the drain, and lets other threads wait for it for a bounded time. */
+final class DrainThread {
+  private static final long BUSY_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+  private static final long IDLE_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final long TIDY_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final double NO_PAUSE_ABOVE = 1.0 / 16;
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
+  // Loading Chronicle takes a second, and far longer on a starved or emulated processor.
+  private static final long OPENING_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(45);
+
+  private final Path folder;
+  private final RingPool rings;
+  private final Map<Long, Thread> threads;
+  private final Consumer<Event> listener;
+  private final Consumer<Throwable> onFault;
+  private final Thread thread = new Thread(null, this::run, "verbscope-drain", 0, false);
+  private final AtomicLong passesAsked = new AtomicLong();
+  private long passesServed;
+  private volatile boolean opened;
+  private volatile boolean closing;
+  private volatile boolean stopped;
+
+  DrainThread(
+      Path folder,
+      RingPool rings,
+      Map<Long, Thread> threads,
+      Consumer<Event> listener,
+      Consumer<Throwable> onFault) {
+    this.folder = folder;
+    this.rings = rings;
+    this.threads = threads;
+    this.listener = listener;
+    this.onFault = onFault;
+  }
+
+  void start() {
+    thread.setDaemon(true);
+    thread.setContextClassLoader(DrainThread.class.getClassLoader());
+    thread.start();
+  }
+
+  boolean isStopped() {
+    return stopped;
+  }
+
+  /** Waits until what is in the rings now has been drained. */
+  void flush() {
+    await(passesAsked.incrementAndGet());
+  }
+
+  void close() {
+    closing = true;
+    await(Long.MAX_VALUE);
+  }
+
+  private synchronized void await(long pass) {
+    LockSupport.unpark(thread);
+    long deadline = System.nanoTime() + (opened ? PATIENCE_NANOS : OPENING_PATIENCE_NANOS);
+    // A thread that calls System.exit may have been interrupted before.
+    boolean interrupted = false;
+    while (!stopped && passesServed < pass && deadline - System.nanoTime() > 0) {
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void served(long pass) {
+    passesServed = pass;
+    notifyAll();
+  }
+
+  private void run() {
+    try (QueueAppender journal = new QueueAppender(folder)) {
+      opened = true;
+      Drain drain = new Drain(rings, journal, listener);
+      drainUntilClosed(drain);
+      drain.finish();
+    } catch (Throwable fault) {
+      // Chronicle reports a full disk as an InternalError.
+      onFault.accept(fault);
+    } finally {
+      stopped = true;
+      threads.clear();
+      served(Long.MAX_VALUE);
+    }
+  }
+
+  private void drainUntilClosed(Drain drain) throws DamagedDataException {
+    long lastRecord = System.nanoTime();
+    long lastTidy = lastRecord;
+    long lastAsked = 0;
+    while (!closing) {
+      long asked = passesAsked.get();
+      long now = System.nanoTime();
+      boolean tidy = asked != lastAsked || now - lastTidy >= TIDY_NANOS;
+      // Found before the pass, so that none of their records is left when they are forgotten.
+      List<Long> ended = tidy ? endedThreads() : List.of();
+      double fullest = drain.pass();
+      if (tidy) {
+        drain.tidy();
+        ended.forEach(threads::remove);
+        lastTidy = now;
+        lastAsked = asked;
+        served(asked);
+      }
+      if (fullest > 0) {
+        lastRecord = now;
+      }
+      if (fullest < NO_PAUSE_ABOVE) {
+        // An application that interrupts every thread must not make this one spin or lose its file.
+        Thread.interrupted();
+        LockSupport.parkNanos(now - lastRecord < TIDY_NANOS ? BUSY_PAUSE_NANOS : IDLE_PAUSE_NANOS);
+        Thread.interrupted();
+      }
+    }
+  }
+
+  private List<Long> endedThreads() {
+    List<Long> ended = new ArrayList<>();
+    for (Map.Entry<Long, Thread> known : threads.entrySet()) {
+      if (!known.getValue().isAlive()) {
+        ended.add(known.getKey());
+      }
+    }
+    return ended;
+  }
+}

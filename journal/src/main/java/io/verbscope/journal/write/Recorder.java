@@ -1,0 +1,122 @@
+package io.verbscope.journal.write;
+
+import io.verbscope.events.Event;
+import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
+import io.verbscope.journal.format.Layout;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one process's recording. */
+public final class Recorder implements AutoCloseable {
+  private final RecorderSettings settings;
+  private final Consumer<Throwable> onFault;
+  private final RingPool rings;
+  private final DrainThread drain;
+  private final Map<Long, Thread> threads = new ConcurrentHashMap<>();
+  private final AtomicLong stackIds = new AtomicLong();
+  private volatile boolean draining;
+  private volatile boolean closed;
+
+  /** Sees each record on the drain's thread. It must not keep the event. */
+  public interface Listener {
+    void drained(Event event, LongFunction<@Nullable Thread> threads);
+  }
+
+  /**
+   * Opens a recorder on a folder from {@link RecordingFolders}.
+   *
+   * @param onFault told when storage fails; recording goes on as far as the rings allow
+   */
+  public Recorder(
+      Path folder, RecorderSettings settings, Listener listener, Consumer<Throwable> onFault)
+      throws IOException {
+    this.settings = settings;
+    this.onFault = onFault;
+    rings =
+        new RingPool(
+            folder.resolve(Layout.RINGS),
+            settings.ringBytes(),
+            this::shouldWaitForRoom,
+            onFault::accept);
+    LongFunction<@Nullable Thread> threadById = threads::get;
+    drain =
+        new DrainThread(
+            folder.resolve(Layout.JOURNAL),
+            rings,
+            threads,
+            event -> listener.drained(event, threadById),
+            onFault);
+  }
+
+  /** Starts the drain. Until then, as in a JVM that never uses RDMA, the control ring is enough. */
+  public synchronized void startDraining() {
+    if (!draining && !closed) {
+      drain.start();
+      draining = true;
+    }
+  }
+
+  /** A log for the current thread, which should keep it. */
+  public ThreadLog newThreadLog() {
+    Thread thread = Thread.currentThread();
+    if (!drain.isStopped()) {
+      threads.put(thread.getId(), thread);
+    }
+    return new ThreadLog(this, rings, thread);
+  }
+
+  /** Writes a rare event, from any thread. Returns false if it was dropped. */
+  public boolean record(Event event) {
+    return writeShared(rings.control(), event);
+  }
+
+  /** Waits, but not for ever, until the journal and the listener have all that was written. */
+  public void flush() {
+    if (draining) {
+      drain.flush();
+    }
+  }
+
+  /** Ends the recording with an exit record. What threads record afterwards is not kept. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    rings.stopGrowing();
+    if (draining) {
+      drain.close();
+      closed = true;
+      return;
+    }
+    synchronized (rings.control()) {
+      record(new Event(ProcessExit.TYPE).reset(System.nanoTime(), 0));
+      closed = true;
+    }
+    try {
+      rings.control().shrink();
+    } catch (IOException e) {
+      onFault.accept(e);
+    }
+  }
+
+  boolean writeShared(RingFile ring, Event event) {
+    synchronized (ring) {
+      return !closed && ring.writer.write(event);
+    }
+  }
+
+  long newStackId() {
+    return stackIds.incrementAndGet();
+  }
+
+  private boolean shouldWaitForRoom() {
+    return settings.blockWhenFull() && draining && !drain.isStopped();
+  }
+}

@@ -1,0 +1,101 @@
+package io.verbscope.journal.write;
+
+import io.verbscope.journal.format.Ring;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A recording's rings. A platform thread gets one of its own at its first data-path call, and the
+ * ring is used again when the thread has ended. Virtual threads, and threads beyond the limit,
+ * share.
+ */
+final class RingPool {
+  static final int MAX_OWNED_RINGS = 32;
+
+  private final Path folder;
+  private final int ringBytes;
+  private final BooleanSupplier waitForRoom;
+  private final Consumer<IOException> onFault;
+  private final List<RingFile> all = new CopyOnWriteArrayList<>();
+  private final Deque<RingFile> free = new ArrayDeque<>();
+  private final RingFile control;
+  private @Nullable RingFile shared;
+  private int owned;
+  private boolean mayGrow = true;
+
+  RingPool(Path folder, int ringBytes, BooleanSupplier waitForRoom, Consumer<IOException> onFault)
+      throws IOException {
+    this.folder = folder;
+    this.ringBytes = ringBytes;
+    this.waitForRoom = waitForRoom;
+    this.onFault = onFault;
+    control = RingFile.create(folder, Ring.CONTROL_RING_ID, ringBytes, waitForRoom);
+    all.add(control);
+  }
+
+  RingFile control() {
+    return control;
+  }
+
+  List<RingFile> all() {
+    return all;
+  }
+
+  /** A ring for this thread's data path. If it has no owner, writers must lock it. */
+  synchronized RingFile lease(Thread thread) {
+    if (!isVirtual(thread)) {
+      RingFile own = free.poll();
+      if (own == null && owned < MAX_OWNED_RINGS) {
+        own = grow();
+        owned++;
+      }
+      if (own != null) {
+        own.ring.owner(thread.getId());
+        own.ring.mark(System.nanoTime());
+        own.owner = thread;
+        return own;
+      }
+    }
+    if (shared == null) {
+      shared = grow();
+    }
+    return shared == null ? control : shared;
+  }
+
+  synchronized void giveBack(RingFile ring) {
+    ring.owner = null;
+    free.push(ring);
+  }
+
+  synchronized void stopGrowing() {
+    mayGrow = false;
+  }
+
+  private @Nullable RingFile grow() {
+    if (!mayGrow) {
+      return null;
+    }
+    try {
+      RingFile ring = RingFile.create(folder, all.size() + 1, ringBytes, waitForRoom);
+      all.add(ring);
+      return ring;
+    } catch (IOException e) {
+      mayGrow = false;
+      onFault.accept(e);
+      return null;
+    }
+  }
+
+  // Thread.isVirtual is not in Java 17.
+  private static boolean isVirtual(Thread thread) {
+    String name = thread.getClass().getName();
+    return name.startsWith("java.lang.") && name.endsWith("VirtualThread");
+  }
+}

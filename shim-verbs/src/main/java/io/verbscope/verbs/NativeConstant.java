@@ -1,0 +1,7 @@
+package io.verbscope.verbs;
+
+/** An enum constant that stands for one in {@code verbs.h}. */
+public interface NativeConstant {
+  /** Its value in C. */
+  int value();
+}

@@ -1,0 +1,17 @@
+package io.verbscope.verbs;
+
+/** A transport service: {@code IBV_QPT_*}. */
+public enum QueuePairType implements NativeConstant {
+  RC(2);
+
+  private final int value;
+
+  QueuePairType(int value) {
+    this.value = value;
+  }
+
+  @Override
+  public int value() {
+    return value;
+  }
+}
