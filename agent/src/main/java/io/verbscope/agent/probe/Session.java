@@ -57,13 +57,9 @@ public final class Session {
     packetSources.add(source);
   }
 
-  /**
-   * Notes that a probe is active. The journal opens now, since there will be something to put in
-   * it.
-   */
+  
   public void probeOn(String name, String detail) {
     noteProbe(name, true, detail);
-    recorder.startDraining();
   }
 
   public void probeOff(String name, String consequence, Throwable fault) {
@@ -89,6 +85,8 @@ public final class Session {
   private void noteProbe(String name, boolean active, String detail) {
     Event note = new Event(Probe.TYPE).reset(System.nanoTime(), 0);
     recorder.record(note.set(Probe.NAME, name).set(Probe.ACTIVE, active).set(Probe.DETAIL, detail));
+// This JVM has to do with RDMA, so the journal is worth opening.
+recorder.startDraining();
   }
 
   private void storageFailed(Throwable fault) {

@@ -68,7 +68,9 @@ final class RemoteAccessCause {
     List<Region> regions = new ArrayList<>();
     for (Region region : peer.process().regionsWithKey(access.rkey())) {
       boolean sameDevice = Objects.equals(region.domain().device(), peer.domain().device());
-      if (sameDevice && !cameAfterTheFailure(region.registration())) {
+      // Some providers report 0 as the key of every region that has no remote access.
+      boolean hasKey = region.rkey() != 0 || region.contains(access.address(), access.length());
+      if (sameDevice && hasKey && !cameAfterTheFailure(region.registration())) {
         regions.add(region);
       }
     }

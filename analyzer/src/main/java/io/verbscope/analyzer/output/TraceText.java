@@ -100,12 +100,13 @@ public final class TraceText {
 
   private void regions() throws IOException {
     List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("PROCESS", "RKEY", "ADDRESS", "BYTES", "DEREGISTERED", "ACCESS"));
+    rows.add(List.of("PROCESS", "LKEY", "RKEY", "ADDRESS", "BYTES", "DEREGISTERED", "ACCESS"));
     for (ProcessTrace process : trace.processes()) {
       for (Region region : process.regions()) {
         rows.add(
             List.of(
                 process.source().label(),
+                FieldText.hex(region.lkey()),
                 FieldText.hex(region.rkey()),
                 FieldText.hex(region.address()),
                 Long.toUnsignedString(region.length()),

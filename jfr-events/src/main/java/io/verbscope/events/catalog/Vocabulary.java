@@ -9,7 +9,7 @@ public final class Vocabulary {
           """
           0 success, 1 local length error, 2 local QP operation error,
           3 local EE context operation error, 4 local protection error, 5 work request flushed,
-          6 memory window bind error, 7 bad response, 8 local access error,
+          6 memory management operation error, 7 bad response, 8 local access error,
           9 remote invalid request, 10 remote access error, 11 remote operation error,
           12 transport retries exceeded, 13 RNR retries exceeded, 14 local RDD violation,
           15 remote invalid RD request, 16 remote abort, 17 invalid EE context number,

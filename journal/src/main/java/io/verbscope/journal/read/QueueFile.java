@@ -23,6 +23,8 @@ final class QueueFile implements Closeable {
   private static final int NOT_COMPLETE = 1 << 31;
   private static final int META_DATA = 1 << 30;
   private static final int LENGTH_MASK = META_DATA - 1;
+  // An index of 4096 entries is the longest. A damaged length must not lead past sound batches.
+  private static final int MAX_META_DATA_BYTES = 33 << 10;
 
   /** A sound batch, whose bytes are valid until the next one is read. */
   record Batch(long offset, long end, BatchHeader header, ByteBuffer bytes) {}
@@ -57,8 +59,10 @@ final class QueueFile implements Closeable {
         position = aligned(batch.end());
         return batch;
       }
-      if (inStep && (word & NOT_COMPLETE) == 0 && (word & META_DATA) != 0) {
-        position = aligned(offset + WORD + (word & LENGTH_MASK));
+      boolean chroniclesOwn = (word & NOT_COMPLETE) == 0 && (word & META_DATA) != 0;
+      long next = aligned(offset + WORD + (word & LENGTH_MASK));
+      if (inStep && chroniclesOwn && !looksLikeBatch() && next - offset <= MAX_META_DATA_BYTES) {
+        position = next;
       } else {
         // Zero, or an excerpt that was never committed, is how the written part ends.
         if (inStep && word > 0) {
@@ -86,6 +90,11 @@ final class QueueFile implements Closeable {
         window.slice((int) (position - windowStart) + WORD, length).order(ByteOrder.LITTLE_ENDIAN);
     BatchHeader header = BatchHeader.of(bytes);
     return header == null ? null : new Batch(position, position + WORD + length, header, bytes);
+  }
+
+  private boolean looksLikeBatch() throws IOException {
+    return fill(2 * WORD)
+        && window.getInt((int) (position - windowStart) + WORD) == BatchHeader.MAGIC;
   }
 
   private boolean fill(int bytes) throws IOException {

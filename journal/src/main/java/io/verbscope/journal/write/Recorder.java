@@ -90,7 +90,7 @@ public final class Recorder implements AutoCloseable {
       return;
     }
     rings.stopGrowing();
-    if (draining) {
+    if (draining && !drain.isStopped()) {
       drain.close();
       closed = true;
       return;

@@ -1,0 +1,115 @@
+package io.verbscope.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbscope.journal.format.Ring;
+import io.verbscope.journal.write.RecorderSettings;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AgentOptionsTest {
+  @Test
+  void everyOptionIsRead() {
+    assertThat(
+            AgentOptions.parse(
+                "out=/tmp/a b=c, jfr=on,capture=eth0.5,overflow=block,ring-size=64K,"))
+        .isEqualTo(
+            new AgentOptions(
+                Path.of("/tmp/a b=c"), true, "eth0.5", new RecorderSettings(65536, true)));
+  }
+
+  @Test
+  void noOptionIsRequired() {
+    assertThat(AgentOptions.parse(""))
+        .isEqualTo(
+            new AgentOptions(
+                Path.of("verbscope-recordings").toAbsolutePath(),
+                false,
+                null,
+                RecorderSettings.DEFAULT));
+  }
+
+  @Test
+  void aTildeIsTheHomeFolder() {
+    assertThat(AgentOptions.parse("out=~/rdma").out().toString())
+        .isEqualTo(System.getProperty("user.home") + "/rdma");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      output=x             | unknown option 'output'
+      out                  | the option 'out' needs a value
+      out=                 | the option 'out' needs a value
+      out=a,out=b          | the option 'out' is given twice
+      jfr=yes              | jfr must be off or on, not 'yes'
+      overflow=wait        | overflow must be drop or block, not 'wait'
+      capture=/dev/eth0    | capture must name a network interface
+      ring-size=3m         | ring-size must be a power of two from 64k to 1g, not '3m'
+      ring-size=32k        | ring-size must be
+      ring-size=2g         | ring-size must be
+      ring-size=8589934592g | ring-size must be
+      """)
+  void aMistakeIsNamed(String options, String message) {
+    assertThatThrownBy(() -> AgentOptions.parse(options)).hasMessageStartingWith(message);
+  }
+
+  @Property(seed = "8", tries = 2000)
+  void anyTextGivesUsableOptionsOrAMessage(@ForAll long seed) {
+    String[] pieces = {
+      "out",
+      "jfr",
+      "ring-size",
+      "capture",
+      "=",
+      "=",
+      ",",
+      " ",
+      "on",
+      "64",
+      "k",
+      "g",
+      "~",
+      "/",
+      "\0",
+      "-1",
+      "é"
+    };
+    SplittableRandom random = new SplittableRandom(seed);
+    String text =
+        random
+            .ints(random.nextInt(8), 0, pieces.length)
+            .mapToObj(i -> pieces[i])
+            .collect(Collectors.joining());
+    AgentOptions options;
+    try {
+      options = AgentOptions.parse(text);
+    } catch (IllegalArgumentException mistake) {
+      assertThat(mistake).isNotInstanceOf(NumberFormatException.class).message().isNotBlank();
+      return;
+    }
+    assertThat(options.out()).isAbsolute();
+    assertThat(options.recorder().ringBytes()).isBetween(Ring.MIN_BYTES, Ring.MAX_BYTES);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "com.example.Server --password x, a.jar:b.jar, Server",
+    "/opt/my app/store-1.2.jar --password x, /opt/my app/store-1.2.jar, store-1.2",
+    "app/com.example.Main, '', Main",
+    "'', '', java"
+  })
+  void aProcessIsNamedWithoutItsArguments(String command, String classPath, String name) {
+    assertThat(ThisProcess.application(command, classPath)).isEqualTo(name);
+  }
+}

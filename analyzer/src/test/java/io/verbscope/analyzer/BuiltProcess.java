@@ -1,0 +1,201 @@
+package io.verbscope.analyzer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.Field;
+import io.verbscope.events.catalog.DeviceEvents.OpenDevice;
+import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
+import io.verbscope.events.catalog.MemoryEvents.DeregisterRegion;
+import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.QueueEvents.CreateQp;
+import io.verbscope.events.catalog.QueueEvents.DestroyQp;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
+import io.verbscope.events.catalog.RequestFields;
+import io.verbscope.events.catalog.Vocabulary;
+import io.verbscope.events.catalog.WorkEvents.Completion;
+import io.verbscope.events.catalog.WorkEvents.PostReceive;
+import io.verbscope.events.catalog.WorkEvents.PostSend;
+import io.verbscope.journal.format.Manifest;
+import io.verbscope.journal.format.Ring;
+import io.verbscope.journal.format.RingWriter;
+import io.verbscope.journal.write.RecordingFolders;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** Writes a recording event by event, for what soft-RoCE cannot be made to do. Times are given. */
+final class BuiltProcess {
+  static final long QP = 0x900;
+  static final long QP_NUM = 17;
+  static final long PD = 0x200;
+  static final long CQ = 0x300;
+  static final long ADDRESS = 0x10000;
+  static final long LENGTH = 4096;
+  static final long RKEY = 0x7d4;
+  static final long ALL_ACCESS = 7;
+  static final long FIRST_PSN = 0xff_fffe;
+
+  private static final long CONTEXT = 0x100;
+
+  private final Path folder;
+  private final RingWriter ring;
+  private long now;
+  private long thread = 1;
+
+  /** Processes with the same {@code clock} are on one host. */
+  BuiltProcess(Path out, String name, String clock) throws IOException {
+    folder = RecordingFolders.create(out, new Manifest(clock, 1, name, "25", "0", clock, 0));
+    try (RandomAccessFile file =
+        new RandomAccessFile(folder.resolve("rings/1.ring").toFile(), "rw")) {
+      ByteBuffer memory =
+          file.getChannel()
+              .map(FileChannel.MapMode.READ_WRITE, 0, Ring.HEADER_BYTES + Ring.MIN_BYTES);
+      ring = new RingWriter(Ring.format(memory, 1), () -> false);
+    }
+    write(event(OpenDevice.TYPE).set(OpenDevice.DEVICE, "dev").set(OpenDevice.CONTEXT, CONTEXT));
+    domain(PD);
+  }
+
+  static Inputs open(BuiltProcess... processes) throws InputException {
+    return Inputs.open(Stream.of(processes).map(process -> process.folder).toList(), warning -> {});
+  }
+
+  BuiltProcess at(long time) {
+    now = time;
+    return this;
+  }
+
+  BuiltProcess inThread(long id) {
+    thread = id;
+    return this;
+  }
+
+  BuiltProcess domain(long pd) {
+    return write(event(AllocatePd.TYPE).set(AllocatePd.CONTEXT, CONTEXT).set(AllocatePd.PD, pd));
+  }
+
+  /** Creates and connects a queue pair between hosts whose addresses end in these numbers. */
+  BuiltProcess connect(int self, int peer) {
+    return connect(self, peer, FIRST_PSN, ALL_ACCESS);
+  }
+
+  BuiltProcess connect(int self, int peer, long psn, long access) {
+    Event create = event(CreateQp.TYPE).set(CreateQp.PD, PD).set(CreateQp.QP_TYPE, 2);
+    create.set(CreateQp.SEND_CQ, CQ).set(CreateQp.RECV_CQ, CQ).set(CreateQp.SIGNAL_ALL, false);
+    write(create.set(CreateQp.QP, QP).set(CreateQp.QP_NUM, QP_NUM));
+    Event modify = modification("RTS").set(ModifyQp.ACCESS, access).set(ModifyQp.PATH_MTU, 1024);
+    modify.set(ModifyQp.SOURCE_GID, gid(self)).set(ModifyQp.DEST_GID, gid(peer));
+    return write(
+        modify.set(ModifyQp.DEST_QP, QP_NUM).set(ModifyQp.SQ_PSN, psn).set(ModifyQp.RQ_PSN, psn));
+  }
+
+  BuiltProcess moveTo(String state) {
+    return write(modification(state));
+  }
+
+  BuiltProcess destroyQueuePair() {
+    return write(event(DestroyQp.TYPE).set(DestroyQp.QP, QP).set(DestroyQp.QP_NUM, QP_NUM));
+  }
+
+  Event registration(long mr, long rkey) {
+    Event event = event(RegisterRegion.TYPE).set(RegisterRegion.PD, PD).set(RegisterRegion.MR, mr);
+    event.set(RegisterRegion.ADDRESS, ADDRESS).set(RegisterRegion.LENGTH, LENGTH);
+    return event
+        .set(RegisterRegion.ACCESS, ALL_ACCESS)
+        .set(RegisterRegion.LKEY, rkey)
+        .set(RegisterRegion.RKEY, rkey);
+  }
+
+  BuiltProcess register() {
+    return write(registration(1, RKEY));
+  }
+
+  BuiltProcess deregister() {
+    return write(
+        event(DeregisterRegion.TYPE).set(DeregisterRegion.MR, 1).set(DeregisterRegion.RKEY, RKEY));
+  }
+
+  Event reading(long id, boolean signaled) {
+    Event event = request(PostSend.TYPE, PostSend.REQUEST, id).set(PostSend.OPCODE, 4);
+    return event
+        .set(PostSend.FLAGS, signaled ? 2 : 0)
+        .set(PostSend.REMOTE_ADDRESS, ADDRESS)
+        .set(PostSend.RKEY, RKEY);
+  }
+
+  BuiltProcess read(long id) {
+    return write(reading(id, true));
+  }
+
+  BuiltProcess readUnsignaled(long id) {
+    return write(reading(id, false));
+  }
+
+  BuiltProcess receive(long id) {
+    return write(request(PostReceive.TYPE, PostReceive.REQUEST, id));
+  }
+
+  /** A completion of a READ, or with another status than 0 an error. */
+  BuiltProcess complete(long id, long status) {
+    Event event = event(Completion.TYPE).set(Completion.CQ, CQ).set(Completion.QP_NUM, QP_NUM);
+    event.flags(status == 0 ? 0 : Event.FAILED);
+    if (status == 0) {
+      event.set(Completion.OPCODE, 2);
+    }
+    return write(event.set(Completion.WR_ID, id).set(Completion.STATUS, status));
+  }
+
+  BuiltProcess gap(boolean controlPath) {
+    return write(
+        event(Gap.TYPE)
+            .set(Gap.RECORDS, 3)
+            .set(Gap.CONTROL_PATH, controlPath)
+            .set(Gap.REASON, "the ring was full"));
+  }
+
+  BuiltProcess exit() {
+    return write(event(ProcessExit.TYPE));
+  }
+
+  /** An event that takes 1 ns, 10 ns after the one before. */
+  Event event(EventType type) {
+    now += 10;
+    Event event = new Event(type).reset(now, 1);
+    event.threadId(thread);
+    return type.isCall() ? event.set(Field.ERRNO, 0) : event;
+  }
+
+  BuiltProcess write(Event event) {
+    assertThat(ring.write(event)).isTrue();
+    return this;
+  }
+
+  private Event request(EventType type, RequestFields fields, long id) {
+    Event event =
+        event(type).set(fields.qp(), QP).set(fields.qpNum(), QP_NUM).set(fields.wrId(), id);
+    return event
+        .set(fields.chainIndex(), 0)
+        .set(fields.accepted(), true)
+        .set(fields.length(), LENGTH);
+  }
+
+  private Event modification(String state) {
+    Event event = event(ModifyQp.TYPE).set(ModifyQp.QP, QP).set(ModifyQp.QP_NUM, QP_NUM);
+    return event.set(ModifyQp.STATE, Vocabulary.QP_STATE.valueOf(state));
+  }
+
+  private static byte[] gid(int host) {
+    byte[] gid = new byte[16];
+    gid[15] = (byte) host;
+    return gid;
+  }
+}

@@ -1,0 +1,215 @@
+package io.verbscope.analyzer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.verbscope.analyzer.findings.Diagnosis;
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.findings.Finding.Severity;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.output.EventsOutput;
+import io.verbscope.analyzer.output.FindingsOutput;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.RecorderEvents.ThreadName;
+import io.verbscope.events.catalog.WorkEvents.PostSend;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Above all, when a cause must not be named. The lab shows each cause on real devices. */
+class DiagnosisTest {
+  private static final long BEFORE = 500;
+  private static final long FAILURE = 1000;
+  private static final long AFTER = 2000;
+
+  @TempDir Path out;
+  private BuiltProcess client;
+
+  @BeforeEach
+  void connect() throws IOException {
+    client = new BuiltProcess(out, "Client", "a").connect(1, 2).at(FAILURE);
+  }
+
+  @Test
+  void onOneClockARegionFreedAfterTheFailureIsNotBlamed() throws Exception {
+    assertThat(causeWith(server("a").register().at(AFTER).deregister().exit())).isNull();
+  }
+
+  @Test
+  void acrossHostsAFreedRegionIsBlamedByEliminationWhateverTheClocksSay() throws Exception {
+    Finding finding = refusalWith(server("b").register().at(AFTER).deregister().exit());
+
+    assertThat(finding.cause()).isEqualTo("rkey-deregistered");
+    assertThat(finding.summary())
+        .contains("nothing else is wrong")
+        .doesNotContain("before the request");
+  }
+
+  @Test
+  void acrossHostsARegionFreedAfterItsQueuePairIsNotBlamed() throws Exception {
+    assertThat(causeWith(server("b").register().destroyQueuePair().deregister().exit())).isNull();
+  }
+
+  @Test
+  void acrossHostsARegionThatNeverFittedIsBlamedForThatAndNotForItsTeardown() throws Exception {
+    BuiltProcess server = server("b");
+    server
+        .write(server.registration(1, BuiltProcess.RKEY).set(RegisterRegion.LENGTH, 4095))
+        .at(BEFORE)
+        .deregister();
+
+    assertThat(causeWith(server)).isEqualTo("out-of-bounds");
+  }
+
+  @Test
+  void theQueuePairsOwnAccessFlagsCountToo() throws Exception {
+    BuiltProcess server =
+        new BuiltProcess(out, "Server", "b").connect(2, 1, BuiltProcess.FIRST_PSN, 2).register();
+
+    assertThat(refusalWith(server).summary())
+        .endsWith("set up its queue pair without REMOTE_READ.");
+  }
+
+  @Test
+  void aKeyThatWasGivenToAnotherRegionSinceIsStillAFreedKey() throws Exception {
+    BuiltProcess server = server("a").register().deregister();
+    server
+        .write(server.registration(1, BuiltProcess.RKEY).set(RegisterRegion.ADDRESS, 0x90000))
+        .at(AFTER)
+        .exit();
+
+    assertThat(causeWith(server)).isEqualTo("rkey-deregistered");
+  }
+
+  @Test
+  void acrossHostsTwoFittingRegionsWithOneKeySettleNothing() throws Exception {
+    assertThat(causeWith(server("b").register().deregister().register().deregister().exit()))
+        .isNull();
+  }
+
+  @Test
+  void aKeyIsUnknownOnlyIfThePeersRecordingReachesTheFailure() throws Exception {
+    BuiltProcess server = server("b");
+    assertThat(causeWith(server)).isNull();
+
+    assertThat(diagnose(client, server.exit()).getFirst().cause()).isEqualTo("rkey-unknown");
+  }
+
+  @Test
+  void aKeyOfZeroIsNotTakenForSomeLocalRegions() throws Exception {
+    BuiltProcess server = server("b");
+    server.write(server.registration(2, 0).set(RegisterRegion.ADDRESS, 0x90000)).register().exit();
+    client.write(client.reading(1, true).set(PostSend.RKEY, 0)).complete(1, 10);
+
+    Finding finding = diagnose(client, server).getFirst();
+    assertThat(finding.cause()).isEqualTo("rkey-unknown");
+    assertThat(finding.summary()).endsWith("The region at that address has rkey 0x7d4.");
+  }
+
+  @Test
+  void aGapInThePeersControlPathWithholdsTheCause() throws Exception {
+    client.read(1).complete(1, 10);
+
+    assertThat(diagnose(client, server("a").register().deregister().gap(true).at(AFTER).exit()))
+        .extracting(Finding::kind, Finding::cause, Finding::severity)
+        .containsExactly(
+            tuple("remote-access", null, Severity.ERROR),
+            tuple("recording-gap", null, Severity.INFO));
+  }
+
+  @Test
+  void anErrorThatCouldBeOneOfSeveralRequestsHasNoCause() throws Exception {
+    client.readUnsignaled(1);
+
+    assertThat(causeWith(server("a").register().deregister().at(AFTER).exit())).isNull();
+  }
+
+  @Test
+  void flushesOfBothEndsFoldUnderTheErrorEvenThosePolledBeforeIt() throws Exception {
+    BuiltProcess server = server("a").register().receive(7).deregister().at(AFTER).complete(7, 5);
+    client.receive(9).read(1).read(2).complete(9, 5).complete(1, 10).complete(2, 5);
+
+    List<Finding> findings = diagnose(client, server);
+    assertThat(findings).extracting(Finding::cause).containsExactly("rkey-deregistered");
+    assertThat(findings.getFirst().consequences())
+        .extracting(Failure::flushedIds)
+        .containsExactly(List.of(9L, 2L), List.of(7L));
+  }
+
+  @Test
+  void flushesAreNoFindingAfterATeardownButAreAWarningWithoutOne() throws Exception {
+    assertThat(diagnose(client.receive(1).moveTo("ERR").complete(1, 5))).isEmpty();
+    assertThat(diagnose(server("a").receive(1).complete(1, 5)))
+        .extracting(Finding::kind, Finding::severity)
+        .containsExactly(tuple("unexplained-flush", Severity.WARNING));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "12, no-response",
+    "13, receiver-not-ready",
+    "4, local-protection",
+    "21, completion-error"
+  })
+  void anErrorThatNoRuleExplainsIsStillReported(long status, String kind) throws Exception {
+    assertThat(diagnose(client.read(1).complete(1, status)))
+        .extracting(Finding::kind, Finding::cause, Finding::severity)
+        .containsExactly(tuple(kind, null, Severity.ERROR));
+  }
+
+  @Test
+  void anErrorOfAnUnrecordedQueuePairIsStillReported() throws Exception {
+    assertThat(diagnose(new BuiltProcess(out, "Late", "a").complete(1, 12)))
+        .extracting(Finding::kind)
+        .containsExactly("no-response");
+  }
+
+  @Test
+  void recordedNamesStayTextInATerminal() throws Exception {
+    client
+        .write(client.event(ThreadName.TYPE).set(ThreadName.NAME, "evil\u001b[2J\n\u202e"))
+        .read(1)
+        .complete(1, 12);
+    Inputs inputs = BuiltProcess.open(client);
+    Trace trace = Trace.of(inputs);
+    StringWriter text = new StringWriter();
+    StringWriter json = new StringWriter();
+
+    FindingsOutput.text(Diagnosis.of(trace), trace, text);
+    EventsOutput.text(inputs, event -> true, true, text);
+    EventsOutput.json(inputs, event -> true, json);
+    assertThat(text.toString())
+        .contains("thread evil\\u001b[2J\\u000a\\u202e")
+        .doesNotContain("\u001b", "\u202e");
+    assertThat(json.toString()).contains("\"evil\\u001B[2J\\n\\u202E\"");
+  }
+
+  private BuiltProcess server(String clock) throws IOException {
+    return new BuiltProcess(out, "Server", clock).connect(2, 1);
+  }
+
+  private String causeWith(BuiltProcess server) throws Exception {
+    return refusalWith(server).cause();
+  }
+
+  private Finding refusalWith(BuiltProcess server) throws Exception {
+    List<Finding> findings = diagnose(client.read(1).complete(1, 10), server);
+    assertThat(findings).extracting(Finding::kind).containsExactly("remote-access");
+    assertThat(Trace.of(BuiltProcess.open(client, server)).connections())
+        .singleElement()
+        .satisfies(ends -> assertThat(ends).hasSize(2));
+    return findings.getFirst();
+  }
+
+  private static List<Finding> diagnose(BuiltProcess... processes) throws Exception {
+    return Diagnosis.of(Trace.of(BuiltProcess.open(processes)));
+  }
+}

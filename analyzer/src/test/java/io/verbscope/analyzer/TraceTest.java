@@ -1,0 +1,145 @@
+package io.verbscope.analyzer;
+
+import static io.verbscope.analyzer.trace.Request.Outcome.COMPLETED;
+import static io.verbscope.analyzer.trace.Request.Outcome.IMPLIED;
+import static io.verbscope.analyzer.trace.Request.Outcome.UNKNOWN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Region;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.events.Event;
+import io.verbscope.events.catalog.WorkEvents.PostSend;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TraceTest {
+  @TempDir Path out;
+  private BuiltProcess client;
+
+  @BeforeEach
+  void connect() throws IOException {
+    client = new BuiltProcess(out, "Client", "a").connect(1, 2);
+  }
+
+  @Test
+  void sequenceNumbersFollowTheMtuAndWrapAround() throws Exception {
+    client.read(1).write(client.reading(2, true).set(PostSend.REQUEST.length(), 0));
+    client.write(client.reading(3, true).set(PostSend.REQUEST.length(), 1025)).read(4);
+
+    assertThat(requests()).extracting(Request::psn).containsExactly(0xff_fffeL, 2L, 3L, 5L);
+  }
+
+  @Test
+  void postsThatOverlapInTimeGetNoSequenceNumbersButLaterOnesDo() throws Exception {
+    Event slow = client.reading(1, true);
+    slow.duration(15);
+    client.write(slow).inThread(2).read(2).read(3);
+
+    assertThat(requests()).extracting(Request::psn).containsExactly(null, null, 6L);
+  }
+
+  @Test
+  void aCompletionProvesTheUnsignaledRequestsBeforeItEvenWithOneIdForAll() throws Exception {
+    client.readUnsignaled(0).readUnsignaled(0).read(0).readUnsignaled(0).complete(0, 0);
+
+    assertThat(requests())
+        .extracting(Request::outcome, Request::psn)
+        .containsExactly(
+            tuple(IMPLIED, 0xff_fffeL),
+            tuple(IMPLIED, 2L),
+            tuple(COMPLETED, 6L),
+            tuple(UNKNOWN, 10L));
+  }
+
+  @Test
+  void aFlushProvesNothingOfTheRequestsBeforeIt() throws Exception {
+    client.readUnsignaled(1).read(2).complete(2, 5).complete(1, 10);
+
+    assertThat(requests())
+        .extracting(Request::id, Request::status)
+        .containsExactly(tuple(2L, 5L), tuple(1L, 10L));
+  }
+
+  @Test
+  void aSendsErrorIsNotGivenToAReceiveWithTheSameId() throws Exception {
+    client.receive(1).read(1).complete(1, 12).complete(1, 5);
+
+    assertThat(requests())
+        .extracting(Request::operation, Request::status, Request::isCertain)
+        .containsExactly(tuple("RDMA_READ", 12L, true), tuple("RECV", 5L, true));
+  }
+
+  @Test
+  void afterLostRecordsNothingIsClaimedForCertain() throws Exception {
+    client.read(1).gap(false).read(1).complete(1, 0);
+
+    assertThat(requests())
+        .extracting(Request::outcome, Request::psn, Request::latency)
+        .containsExactly(tuple(UNKNOWN, 0xff_fffeL, null), tuple(COMPLETED, null, null));
+  }
+
+  @Test
+  void aGapInTheCapturesRingLeavesTheCallsAlone() throws Exception {
+    client.read(1).inThread(9).gap(false).inThread(1).complete(1, 0);
+
+    assertThat(requests())
+        .extracting(Request::outcome, Request::latency)
+        .containsExactly(tuple(COMPLETED, 20L));
+  }
+
+  @Test
+  void aResetOrAReusedNumberBeginsAnotherQueuePair() throws Exception {
+    client.read(1).moveTo("RESET").destroyQueuePair().connect(1, 3).read(1).complete(1, 0);
+
+    assertThat(requests())
+        .extracting(request -> request.queuePair().index(), Request::outcome)
+        .containsExactly(tuple(0, UNKNOWN), tuple(2, COMPLETED));
+  }
+
+  @Test
+  void aHandleFreedDuringAnotherThreadsRegistrationStaysWithTheOldRegion() throws Exception {
+    client.register();
+    Event slow = client.registration(1, 0x999);
+    slow.duration(100);
+    client.write(slow).inThread(2).deregister();
+
+    List<Region> regions = Trace.of(BuiltProcess.open(client)).processes().getFirst().regions();
+    assertThat(regions)
+        .extracting(Region::rkey, region -> region.deregistration() != null)
+        .containsExactly(tuple(BuiltProcess.RKEY, true), tuple(0x999L, false));
+  }
+
+  @Test
+  void endsAreJoinedOnlyWhenExactlyOneFits() throws Exception {
+    BuiltProcess server = new BuiltProcess(out, "Server", "b").connect(2, 1);
+    BuiltProcess twin = new BuiltProcess(out, "Twin", "c").connect(2, 1);
+    BuiltProcess otherPsn = new BuiltProcess(out, "OtherPsn", "b").connect(2, 1, 5, 0);
+    BuiltProcess otherHost = new BuiltProcess(out, "OtherHost", "d").connect(3, 1);
+    BuiltProcess nextDay =
+        new BuiltProcess(out, "NextDay", "e").at(TimeUnit.DAYS.toNanos(1)).connect(2, 1);
+
+    assertThat(peerOfFirst(client, server, otherPsn, otherHost, nextDay))
+        .hasToString("Server[1]@b qp 17");
+    assertThat(peerOfFirst(client, server, twin)).isNull();
+    assertThat(peerOfFirst(client, nextDay)).isNull();
+  }
+
+  private static QueuePair peerOfFirst(BuiltProcess... processes) throws Exception {
+    return Trace.of(BuiltProcess.open(processes)).queuePairs().getFirst().peer();
+  }
+
+  private List<Request> requests() throws Exception {
+    List<Request> requests = new ArrayList<>();
+    Trace.of(BuiltProcess.open(client), requests::add);
+    return requests;
+  }
+}

@@ -1,0 +1,79 @@
+package io.verbscope.events.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbscope.events.EventType;
+import io.verbscope.events.EventType.Kind;
+import io.verbscope.events.Field;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import jdk.jfr.Configuration;
+import org.junit.jupiter.api.Test;
+
+class CatalogTest {
+  private static final Path ROOT = Path.of(System.getProperty("verbscope.root"));
+
+  @Test
+  void everyFieldOfFormatOneKeepsItsPlaceNameAndMeaning() throws IOException {
+    List<String> declared = new ArrayList<>();
+    for (EventType type : Catalog.all()) {
+      declared.add(type.id() + " " + type.name() + " " + type.title());
+      for (Field field : type.fields()) {
+        declared.add(type.id() + "." + field.index() + " " + field.name() + " " + field.format());
+      }
+    }
+    Files.write(Path.of("target", "declared.txt"), declared);
+
+    assertThat(declared)
+        .containsAll(Files.readAllLines(Path.of("src/test/resources/format-1.txt")));
+  }
+
+  @Test
+  void theManualListsEveryEvent() throws IOException {
+    StringBuilder table = new StringBuilder();
+    for (EventType type : Catalog.all()) {
+      StringJoiner fields = new StringJoiner(", ");
+      for (Field field : type.fields()) {
+        if (!field.equals(Field.ERRNO) && !field.equals(Field.STACK_ID)) {
+          fields.add("`" + field.name() + "`");
+        }
+      }
+      String call = type.isCall() ? "`" + type.call() + "`" : "";
+      String kind = type.kind().name().toLowerCase(Locale.ROOT);
+      table.append(
+          String.join(
+              " | ",
+              "| " + type.id(),
+              type.name(),
+              call,
+              kind,
+              type.description(),
+              fields + " |\n"));
+    }
+    Files.writeString(Path.of("target", "events-table.md"), table);
+
+    assertThat(Files.readString(ROOT.resolve("docs/events.md")))
+        .as("copy jfr-events/target/events-table.md into it")
+        .contains(table);
+  }
+
+  @Test
+  void theShippedSettingsEnableExactlyWhatIsOffByDefault() throws Exception {
+    Map<String, String> expected = new HashMap<>();
+    for (EventType type : Catalog.all()) {
+      if (type.kind() == Kind.DATA || type.kind() == Kind.STREAM) {
+        expected.put(type.jfrName() + "#enabled", "true");
+      }
+    }
+
+    assertThat(Configuration.create(Path.of("src/main/resources/verbscope.jfc")).getSettings())
+        .isEqualTo(expected);
+  }
+}

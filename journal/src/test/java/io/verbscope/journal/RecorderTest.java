@@ -1,0 +1,265 @@
+package io.verbscope.journal;
+
+import static io.verbscope.journal.Recordings.SMALL_AND_BLOCKING;
+import static io.verbscope.journal.Recordings.SMALL_AND_DROPPING;
+import static io.verbscope.journal.Recordings.files;
+import static io.verbscope.journal.Recordings.ids;
+import static io.verbscope.journal.Recordings.newFolder;
+import static io.verbscope.journal.Recordings.ofType;
+import static io.verbscope.journal.Recordings.post;
+import static io.verbscope.journal.Recordings.postIds;
+import static io.verbscope.journal.Recordings.read;
+import static io.verbscope.journal.Recordings.recorder;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.sun.management.ThreadMXBean;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.catalog.MemoryEvents.DeregisterRegion;
+import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.QueueEvents.DestroyQp;
+import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
+import io.verbscope.events.catalog.WorkEvents.Completion;
+import io.verbscope.events.catalog.WorkEvents.EmptyPolls;
+import io.verbscope.events.catalog.WorkEvents.PostSend;
+import io.verbscope.journal.format.BatchDecoder;
+import io.verbscope.journal.format.BatchHeader;
+import io.verbscope.journal.format.Layout;
+import io.verbscope.journal.write.Recorder;
+import io.verbscope.journal.write.ThreadLog;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import net.openhft.chronicle.queue.ChronicleQueue;
+import net.openhft.chronicle.queue.ExcerptTailer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class RecorderTest {
+  private Path folder;
+
+  @BeforeEach
+  void createFolder(@TempDir Path out) throws IOException {
+    folder = newFolder(out);
+  }
+
+  @Test
+  void withBlockingEveryThreadsCallsComeBackOnceAndInTimeOrder() throws Exception {
+    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
+      recorder.startDraining();
+      inThreads(4, () -> post(recorder.newThreadLog(), 0, 30_000));
+    }
+
+    List<Event> events = read(folder);
+    assertThat(events).isSortedAccordingTo(Comparator.comparingLong(Event::time));
+    Map<String, List<Event>> byThread =
+        ofType(events, PostSend.TYPE).stream().collect(Collectors.groupingBy(Event::threadName));
+    assertThat(byThread).containsOnlyKeys("worker-0", "worker-1", "worker-2", "worker-3");
+    byThread.values().forEach(posts -> assertThat(postIds(posts)).isEqualTo(ids(0, 30_000)));
+    assertThat(events.get(events.size() - 1).type()).isEqualTo(ProcessExit.TYPE);
+    assertThat(files(folder, ".ring")).isEmpty();
+  }
+
+  @Test
+  void aFullRingDropsAndTheGapsCountExactlyWhatIsMissing() throws IOException {
+    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
+      ThreadLog log = recorder.newThreadLog();
+      post(log, 0, 5000);
+      recorder.startDraining();
+      recorder.flush();
+      post(log, 5000, 200_000);
+    }
+
+    long next = 0;
+    long gaps = 0;
+    for (Event event : read(folder)) {
+      if (event.is(Gap.TYPE)) {
+        assertThat(event.get(Gap.CONTROL_PATH)).isZero();
+        next += event.get(Gap.RECORDS);
+        gaps++;
+      } else if (event.is(PostSend.TYPE)) {
+        assertThat(event.get(PostSend.REQUEST.wrId())).isEqualTo(next++);
+      }
+    }
+    assertThat(gaps).isPositive();
+    assertThat(next).isEqualTo(200_000);
+  }
+
+  @Test
+  void aFloodOfPostsLeavesRoomForTheControlPath() throws IOException {
+    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
+      ThreadLog log = recorder.newThreadLog();
+      post(log, 0, 5000);
+      log.recordCall(new Event(DeregisterRegion.TYPE).reset(System.nanoTime(), 1));
+    }
+
+    assertThat(ofType(read(folder), DeregisterRegion.TYPE)).hasSize(1);
+  }
+
+  @Test
+  void anEntryRecordShowsOnlyIfItsCallNeverReturned() throws IOException {
+    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
+      recorder.startDraining();
+      ThreadLog log = recorder.newThreadLog();
+      Event slow = enter(log, RegisterRegion.TYPE);
+      // Thousands of records come between the entry and the return.
+      post(recorder.newThreadLog(), 0, 10_000);
+      slow.flags(0);
+      log.recordCall(slow);
+      enter(log, DestroyQp.TYPE);
+    }
+
+    List<Event> calls = read(folder).stream().filter(event -> event.stack() != null).toList();
+    assertThat(calls)
+        .extracting(Event::type, Event::isEntry, Event::stack)
+        .containsExactly(
+            tuple(RegisterRegion.TYPE, false, "a.B.c(B.java:1)"),
+            tuple(DestroyQp.TYPE, true, "a.B.c(B.java:1)"));
+  }
+
+  @Test
+  void emptyPollsAreCountedAndNotWrittenSingly() throws IOException {
+    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
+      recorder.startDraining();
+      ThreadLog log = recorder.newThreadLog();
+      for (int i = 0; i < 1_000_000; i++) {
+        log.beginPoll(Completion.TYPE);
+        log.end();
+        log.countEmptyPoll();
+      }
+    }
+
+    List<Event> counts = ofType(read(folder), EmptyPolls.TYPE);
+    assertThat(counts)
+        .hasSizeLessThan(100)
+        .allSatisfy(
+            count -> assertThat(count.threadName()).isEqualTo(Thread.currentThread().getName()));
+    assertThat(counts.stream().mapToLong(count -> count.get(EmptyPolls.COUNT)).sum())
+        .isEqualTo(1_000_000);
+  }
+
+  @Test
+  void threadsBeyondTheLimitShareARingAndEndedThreadsGiveTheirsBack() throws Exception {
+    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
+      recorder.startDraining();
+      for (int round = 0; round < 3; round++) {
+        inThreads(10, () -> post(recorder.newThreadLog(), 0, 10));
+        recorder.flush();
+      }
+      assertThat(files(folder, ".ring")).hasSizeLessThanOrEqualTo(1 + 10);
+      inThreads(200, () -> post(recorder.newThreadLog(), 0, 10));
+      assertThat(files(folder, ".ring")).hasSizeLessThanOrEqualTo(1 + 32 + 1);
+    }
+
+    assertThat(ofType(read(folder), PostSend.TYPE))
+        .hasSize(230 * 10)
+        .allSatisfy(post -> assertThat(post.threadName()).startsWith("worker-"));
+  }
+
+  @Test
+  void recordingAPostAllocatesNothing() throws IOException {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
+      recorder.startDraining();
+      ThreadLog log = recorder.newThreadLog();
+      post(log, 0, 10_000);
+      long before = threads.getCurrentThreadAllocatedBytes();
+      post(log, 0, 100_000);
+
+      assertThat((threads.getCurrentThreadAllocatedBytes() - before) / 100_000).isZero();
+    }
+  }
+
+  @Test
+  void anInterruptedThreadGetsItsRingAndStaysInterrupted() throws IOException {
+    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
+      Thread.currentThread().interrupt();
+      post(recorder.newThreadLog(), 0, 1);
+
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(files(folder, ".ring")).hasSize(2);
+    }
+  }
+
+  @Test
+  void whenTheJournalCannotOpenNothingBlocksAndTheLossIsCounted() throws IOException {
+    Files.delete(folder.resolve(Layout.JOURNAL));
+    Files.createFile(folder.resolve(Layout.JOURNAL));
+    List<Throwable> faults = new CopyOnWriteArrayList<>();
+    try (Recorder recorder =
+        new Recorder(folder, SMALL_AND_BLOCKING, (event, threads) -> {}, faults::add)) {
+      recorder.startDraining();
+      post(recorder.newThreadLog(), 0, 5000);
+    }
+
+    List<Event> events = read(folder);
+    assertThat(faults).hasSize(1);
+    assertThat(postIds(events).size() + ofType(events, Gap.TYPE).get(0).get(Gap.RECORDS))
+        .isEqualTo(5000);
+    assertThat(ofType(events, ProcessExit.TYPE)).hasSize(1);
+  }
+
+  @Test
+  void chroniclesOwnReaderFindsTheSameRecords() throws Exception {
+    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
+      recorder.startDraining();
+      // Enough for several blocks of the file, and for Chronicle's index entries between batches.
+      post(recorder.newThreadLog(), 0, 400_000);
+    }
+
+    List<Event> tailed = new ArrayList<>();
+    try (ChronicleQueue queue =
+            ChronicleQueue.singleBuilder(folder.resolve(Layout.JOURNAL)).build();
+        ExcerptTailer tailer = queue.createTailer()) {
+      List<ByteBuffer> batches = new ArrayList<>();
+      while (tailer.readBytes(
+          bytes ->
+              batches.add(ByteBuffer.wrap(bytes.toByteArray()).order(ByteOrder.LITTLE_ENDIAN)))) {
+        ByteBuffer batch = batches.remove(0);
+        new BatchDecoder().decode(BatchHeader.of(batch), batch, tailed::add);
+      }
+    }
+    assertThat(postIds(tailed)).isEqualTo(ids(0, 400_000)).isEqualTo(postIds(read(folder)));
+  }
+
+  @Test
+  void aRecordingIsItsOwnersAloneAndNeverSharesAFolder() throws IOException {
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)))
+        .isEqualTo("rwx------");
+    assertThat(folder).hasFileName("Test-host-1");
+    assertThat(newFolder(folder.getParent())).hasFileName("Test-host-1-2");
+  }
+
+  private static Event enter(ThreadLog log, EventType type) {
+    Event event = new Event(type).reset(System.nanoTime(), 0);
+    event.flags(Event.ENTRY);
+    event.stack("a.B.c(B.java:1)");
+    log.recordCall(event);
+    return event;
+  }
+
+  private static void inThreads(int count, Runnable work) throws InterruptedException {
+    List<Thread> threads =
+        IntStream.range(0, count).mapToObj(i -> new Thread(work, "worker-" + i)).toList();
+    threads.forEach(Thread::start);
+    for (Thread thread : threads) {
+      thread.join();
+    }
+  }
+}
