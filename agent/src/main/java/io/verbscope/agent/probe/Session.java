@@ -57,7 +57,6 @@ public final class Session {
     packetSources.add(source);
   }
 
-  
   public void probeOn(String name, String detail) {
     noteProbe(name, true, detail);
   }
@@ -85,8 +84,8 @@ public final class Session {
   private void noteProbe(String name, boolean active, String detail) {
     Event note = new Event(Probe.TYPE).reset(System.nanoTime(), 0);
     recorder.record(note.set(Probe.NAME, name).set(Probe.ACTIVE, active).set(Probe.DETAIL, detail));
-// This JVM has to do with RDMA, so the journal is worth opening.
-recorder.startDraining();
+    // This JVM has to do with RDMA, so the journal is worth opening.
+    recorder.startDraining();
   }
 
   private void storageFailed(Throwable fault) {

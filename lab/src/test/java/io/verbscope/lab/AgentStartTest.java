@@ -1,0 +1,230 @@
+package io.verbscope.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.verbscope.host.RdmaSysfs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The built agent jar on this machine, which needs no RDMA device for these. */
+class AgentStartTest {
+  private static final Path JAVA_17 = Path.of("/usr/lib/jvm/java-17-openjdk-amd64/bin/java");
+
+  /** Runs on any JDK, and reports what an application could notice. */
+  private static final String WITNESS =
+      """
+      package app;
+      import java.util.*;
+      public class Witness {
+        public static void main(String[] args) throws Exception {
+          if (args.length > 0) {
+            try {
+              Class.forName("io.verbscope.verbs.Device").getMethod("openFirst").invoke(null);
+            } catch (java.lang.reflect.InvocationTargetException e) {
+              System.out.println(e.getCause());
+            }
+            Thread.sleep(Long.parseLong(args[0]));
+          }
+          for (String name : List.of("net.bytebuddy.ByteBuddy", "net.openhft.chronicle.core.Jvm",
+              "org.slf4j.Logger", "io.verbscope.events.Event")) {
+            System.out.println(ClassLoader.getSystemResource(name.replace('.', '/') + ".class"));
+          }
+          Set<String> keys = new TreeSet<>(System.getProperties().stringPropertyNames());
+          keys.remove("user.timezone");
+          System.out.println(keys);
+          System.out.println(jdk.jfr.FlightRecorder.isInitialized());
+          System.out.println(Object.class.getModule().isOpen("sun.nio.ch", Witness.class.getModule()));
+        }
+      }
+      """;
+
+  @TempDir static Path classes;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void compileWitness() throws Exception {
+    Files.writeString(classes.resolve("Witness.java"), WITNESS);
+    Ran.onHost(
+            classes,
+            Checkout.JAVA_HOME.resolve("bin/javac"),
+            "--release",
+            17,
+            "-d",
+            ".",
+            "Witness.java")
+        .quietly();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"colour=blue, unknown option 'colour'", "jfr=maybe, jfr must be off or on"})
+  void aBadOptionStopsStartUpWithTheValidChoices(String option, String message) throws Exception {
+    Ran ran = witness(Checkout.agent("out=.," + option));
+
+    assertThat(ran.err())
+        .startsWith("verbscope: " + message)
+        .contains("out=DIR", "jfr=on|off", "capture=INTERFACE")
+        .doesNotContain("Exception");
+    assertThat(ran.out()).isEmpty();
+    assertThat(ran.status()).isEqualTo(2);
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/proc/verbscope", "a-file", "a-file/below"})
+  void anUnwritableFolderGivesOneWarningAndTheApplicationRunsOn(String out) throws Exception {
+    Files.createFile(folder.resolve("a-file"));
+
+    Ran ran = witness(Checkout.agent("jfr=on,out=" + out)).successfully();
+
+    assertThat(ran.err()).hasLineCount(1).startsWith("verbscope: not recording: cannot write to ");
+    assertThat(ran.out()).isEqualTo(witness().out());
+  }
+
+  @Test
+  void theApplicationSeesNoLibraryPropertyPrivilegeRecorderOrWarningOfTheAgents() throws Exception {
+    // Chronicle would load this file, and obey it.
+    Files.writeString(folder.resolve("system.properties"), "planted=yes\n");
+    String foreignSetting = "-Dslf4j.provider=no.such.Provider";
+
+    assertThat(witness(foreignSetting, Checkout.agent("out=out")))
+        .isEqualTo(witness(foreignSetting).quietly());
+    assertThat(Checkout.find(folder.resolve("out"), "Witness-").resolve("journal"))
+        .isDirectoryContaining("glob:**.cq4");
+    assertThat(Ran.calls(folder.resolve("out"), "ibv_get_device_list")).hasSize(1);
+  }
+
+  @Test
+  void aJvmWithoutRdmaLoadsNeitherByteBuddyNorChronicleAndLeavesLittle() throws Exception {
+    Ran ran =
+        Ran.onHost(
+                folder,
+                Checkout.JAVA,
+                "-Xlog:class+load",
+                Checkout.agent("out=."),
+                "-cp",
+                classes,
+                "app.Witness")
+            .quietly();
+
+    assertThat(ran.out())
+        .contains("io.verbscope.agent.Agent ")
+        .doesNotContain("net.bytebuddy", "net.openhft");
+    assertThat(Files.size(Checkout.find(folder, "Witness-").resolve("rings/1.ring")))
+        .isLessThan(8192);
+    assertThat(Ran.verbscope("diagnose", folder).quietly().out())
+        .contains("No RDMA calls were seen");
+  }
+
+  @Test
+  void aRecordingThatTheUserStartsGetsTheControlPath() throws Exception {
+    witness("-XX:StartFlightRecording:filename=own.jfr", Checkout.agent("out=.")).quietly();
+
+    assertThat(RecordingFile.readAllEvents(folder.resolve("own.jfr")))
+        .extracting(event -> event.getEventType().getName())
+        .containsOnlyOnce("verbscope.ListDevices");
+  }
+
+  @Test
+  void theShimIsRecordedOnTheModulePathToo() throws Exception {
+    Path shim = Checkout.SAMPLES.resolveSibling("lib");
+    Ran.onHost(
+            folder,
+            Checkout.JAVA,
+            "-p",
+            shim,
+            "--add-modules",
+            "io.verbscope.verbs",
+            "--enable-native-access=io.verbscope.verbs",
+            Checkout.agent("out=.,jfr=on"),
+            "-cp",
+            classes,
+            "app.Witness",
+            0)
+        .quietly();
+
+    assertThat(JfrComparison.assertSameCallsAndPackets(Checkout.find(folder, "Witness-")))
+        .isPositive();
+  }
+
+  @Test
+  void withoutLibibverbsOrADeviceTheShimSaysWhatToInstallOrLoad() throws Exception {
+    assertThat(
+            witness("-Dio.verbscope.verbs.library=libabsent.so", Checkout.agent("out=."))
+                .quietly()
+                .out())
+        .contains(
+            "RdmaUnavailableException: Cannot load libabsent.so", "apt-get install libibverbs1");
+    assertThat(Ran.calls(folder, "ibv_get_device_list"))
+        .singleElement()
+        .matches(call -> call.get("errno").isNull() && call.get("returned").asBoolean());
+
+    assumeTrue(RdmaSysfs.ofThisMachine().devices().isEmpty(), "this machine has a device");
+    assertThat(witness().out())
+        .contains("RdmaUnavailableException: No RDMA device was found", "modprobe rdma_rxe");
+  }
+
+  @Test
+  void aCaptureThatCannotStartGivesOneWarningAndIsInTheRecording() throws Exception {
+    Ran ran = witness(Checkout.agent("out=.,capture=absent0")).successfully();
+
+    assertThat(ran.err()).hasLineCount(1).startsWith("verbscope: not capturing on absent0: ");
+    assertThat(Ran.findings(folder))
+        .extracting(finding -> finding.get("kind").asText())
+        .containsExactly("capture-gap");
+  }
+
+  @Test
+  void whenUnsafeIsDeniedThereIsOneWarningAndTheRingsKeepTheCalls() throws Exception {
+    Ran ran =
+        witness("--sun-misc-unsafe-memory-access=deny", Checkout.agent("out=.")).successfully();
+
+    assertThat(ran.err()).hasLineCount(1).contains("cannot grow");
+    assertThat(Ran.calls(folder, "ibv_get_device_list")).hasSize(1);
+  }
+
+  @Test
+  void onJdk17TheAgentRecordsAndSaysWhatNeeds25() throws Exception {
+    assumeTrue(Files.exists(JAVA_17), "no JDK 17 from Debian");
+
+    Ran ran =
+        Ran.onHost(
+                folder,
+                JAVA_17,
+                Checkout.agent("out=.,jfr=on,capture=lo"),
+                "-cp",
+                classes,
+                "app.Witness")
+            .successfully();
+
+    assertThat(ran.err())
+        .isEqualTo("verbscope: not capturing on lo: that needs JDK 25, and this is JDK 17\n");
+    assertThat(Ran.events(folder))
+        .extracting(event -> event.get("event").asText())
+        .containsExactly("verbscope.Probe", "verbscope.ProcessExit");
+    assertThat(Checkout.find(folder, "Witness-").resolve("journal"))
+        .isDirectoryContaining("glob:**.cq4");
+    assertThat(
+            RecordingFile.readAllEvents(Checkout.find(folder, "Witness-").resolve("recording.jfr")))
+        .extracting(event -> event.getEventType().getName())
+        .contains("verbscope.Probe");
+  }
+
+  /** Runs the witness on JDK 25; it calls the shim, and waits for the agent's libraries to load. */
+  private Ran witness(String... flags) throws IOException, InterruptedException {
+    List<Object> command = new ArrayList<>(List.of(Checkout.JAVA, Checkout.NATIVE_ACCESS));
+    command.addAll(List.of(flags));
+    command.addAll(List.of("-cp", classes + ":" + Checkout.SAMPLES, "app.Witness", 1500));
+    return Ran.onHost(folder, command.toArray());
+  }
+}

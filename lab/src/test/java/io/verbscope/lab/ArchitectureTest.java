@@ -1,0 +1,131 @@
+package io.verbscope.lab;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Which package may use which. docs/architecture.md says why. */
+class ArchitectureTest {
+  private static final String ROOT = "io.verbscope.";
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.verbscope");
+
+  /** Each package, and all that it may use beyond itself and java.*. "x.." includes subpackages. */
+  private static final String MAY_USE =
+      """
+      events            :
+      events.catalog    : events
+      events.jfr        : events.. | jdk.jfr..
+      journal.format    : events events.catalog
+      journal.write     : events events.catalog journal.format | net.openhft..
+      journal.read      : events events.catalog journal.format
+      host              :
+      verbs             : verbs.internal host
+      verbs.internal    : verbs
+      wire              :
+      capture           :
+      agent.boot        :
+      agent.bridge      :
+      agent.isolation   : | net.bytebuddy.jar.asm
+      agent.probe       : agent.bridge agent.isolation events.. journal.format journal.write
+      agent.shim        : agent.bridge agent.probe events | net.bytebuddy.. jdk.jfr
+      agent.verbs       : agent.probe events events.catalog journal.write verbs.. host
+      agent.packets     : agent.probe events events.catalog journal.write capture wire
+      agent             : agent.isolation agent.probe agent.shim events.catalog journal.format journal.write host
+      analyzer.input    : events journal.format journal.read
+      analyzer.trace    : analyzer.input events events.catalog journal.read wire
+      analyzer.findings : analyzer.input analyzer.trace events events.catalog
+      analyzer.output   : analyzer.. events events.catalog journal.format wire | com.fasterxml.jackson.core..
+      cli               : analyzer.. events events.catalog journal.format journal.read | picocli
+      samples           : verbs
+      """;
+
+  private static final Set<String> JAVA_17 = Set.of("events", "journal", "host", "agent");
+  private static final Set<String> AGENTS_FFM_PARTS = Set.of("agent.verbs", "agent.packets");
+
+  @Test
+  void everyPackageIsListedAndUsesOnlyWhatItMay() {
+    Set<String> listed = new HashSet<>();
+    for (String line : MAY_USE.lines().toList()) {
+      String[] parts = (line + "|").split("[:|]", -1);
+      String own = ROOT + parts[0].strip();
+      List<String> allowed = new ArrayList<>(List.of(own, "java..", "org.jspecify.."));
+      wordsOf(parts[1]).forEach(name -> allowed.add(ROOT + name));
+      allowed.addAll(wordsOf(parts[2]));
+
+      classes()
+          .that()
+          .resideInAPackage(own)
+          .should()
+          .onlyDependOnClassesThat()
+          .resideInAnyPackage(allowed.toArray(String[]::new))
+          .check(PRODUCT);
+      listed.add(own);
+    }
+    assertThat(PRODUCT.stream().map(JavaClass::getPackageName).collect(Collectors.toSet()))
+        .isEqualTo(listed);
+  }
+
+  @Test
+  void modulesAndTheAnalyzersPackagesHaveNoCycles() {
+    slices().matching("io.verbscope.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    slices().matching("io.verbscope.analyzer.(*)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void theAnalyzerNeedsNoNativeCode() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..analyzer..", "..wire..", "..journal..", "..events..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("java.lang.foreign")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theAgentsCoreIsCompiledForJava17() throws IOException {
+    int checked = 0;
+    try (JarFile jar = new JarFile(Checkout.AGENT.toFile())) {
+      for (JarEntry entry : Collections.list(jar.entries())) {
+        Matcher own =
+            Pattern.compile(".*io/verbscope/((\\w+).*)/[^/]+\\.class").matcher(entry.getName());
+        if (own.matches()
+            && JAVA_17.contains(own.group(2))
+            && !AGENTS_FFM_PARTS.contains(own.group(1).replace('/', '.'))) {
+          assertThat(ByteBuffer.wrap(jar.getInputStream(entry).readNBytes(8)).getShort(6))
+              .as(entry.getName())
+              .isEqualTo((short) 61);
+          checked++;
+        }
+      }
+    }
+    assertThat(checked).isGreaterThan(80);
+  }
+
+  private static List<String> wordsOf(String text) {
+    return Stream.of(text.split(" ", -1)).filter(word -> !word.isEmpty()).toList();
+  }
+}

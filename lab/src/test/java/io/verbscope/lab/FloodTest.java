@@ -1,0 +1,122 @@
+package io.verbscope.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.events.Event;
+import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.events.catalog.WorkEvents.EmptyPolls;
+import io.verbscope.lab.apps.Flood;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The built agent under load and in a crash, against a test double for libibverbs. */
+class FloodTest {
+  @TempDir static Path build;
+  @TempDir Path folder;
+
+  private final Map<String, Long> counts = new HashMap<>();
+  private final List<Event> unreturned = new ArrayList<>();
+
+  @BeforeAll
+  static void compileDouble() throws Exception {
+    Path source = Checkout.ROOT.resolve("lab/src/test/c/instant_verbs.c");
+    Ran.onHost(
+            build,
+            "gcc",
+            "-O2",
+            "-Wall",
+            "-Wextra",
+            "-Werror",
+            "-shared",
+            "-fPIC",
+            source,
+            "-o",
+            "instant.so")
+        .quietly();
+  }
+
+  @Test
+  void postsAndPollsAllocateNothingAndWithBlockingNoneIsLost() throws Exception {
+    Ran ran = flood("overflow=block", 30, "exit").quietly();
+
+    long posts = 30L * Flood.POSTS_PER_ROUND;
+    assertThat(ran.out()).isEqualTo("0\n");
+    assertThat(counts)
+        .contains(entry("PostSend", posts), entry("Completion", posts), entry("EmptyPolls", posts))
+        .doesNotContainKey("Gap");
+  }
+
+  @Test
+  void withDroppingEveryCallIsRecordedOrCounted() throws Exception {
+    flood("ring-size=64k", 10, "exit").quietly();
+
+    assertThat(counts.get("PostSend") + counts.get("Completion") + counts.get("Gap"))
+        .isEqualTo(2 * 10L * Flood.POSTS_PER_ROUND);
+    assertThat(Ran.findings(folder))
+        .extracting(finding -> finding.get("kind").asText())
+        .containsExactly("recording-gap");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"crash-in-post, ibv_post_send", "crash-in-register, ibv_reg_mr"})
+  void aCrashInsideAVerbLosesNoEarlierCallAndNamesTheVerb(String crash, String call)
+      throws Exception {
+    Ran ran = flood("overflow=block", 1, crash);
+
+    assertThat(ran.out()).contains("SIGSEGV");
+    assertThat(counts)
+        .contains(
+            entry("PostSend", (long) Flood.POSTS_PER_ROUND),
+            entry("Completion", (long) Flood.POSTS_PER_ROUND))
+        .doesNotContainKey("ProcessExit");
+    assertThat(unreturned)
+        .extracting(event -> event.type().call(), Event::threadName)
+        .containsExactly(tuple(call, "main"));
+    assertThat(Ran.verbscope("events", "--errors", folder).out())
+        .hasLineCount(1)
+        .contains(call, "NEVER RETURNED");
+  }
+
+  private Ran flood(String options, int rounds, String ending) throws Exception {
+    Ran ran =
+        Ran.onHost(
+            folder,
+            Checkout.JAVA,
+            Checkout.NATIVE_ACCESS,
+            "-XX:-CreateCoredumpOnCrash",
+            "-Dio.verbscope.verbs.library=" + build.resolve("instant.so"),
+            Checkout.agent("out=.," + options),
+            "-cp",
+            Checkout.APPS,
+            Flood.class.getName(),
+            rounds,
+            ending);
+    Inputs.open(List.of(folder), Assertions::fail).read(sighting -> count(sighting.event()));
+    return ran;
+  }
+
+  private void count(Event event) {
+    if (event.isEntry()) {
+      unreturned.add(event);
+    } else if (event.is(Gap.TYPE)) {
+      counts.merge("Gap", event.get(Gap.RECORDS), Long::sum);
+    } else {
+      counts.merge(
+          event.type().name(),
+          event.is(EmptyPolls.TYPE) ? event.get(EmptyPolls.COUNT) : 1,
+          Long::sum);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package io.verbscope.lab;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The one guest that all tests in the JVM share. It boots at the first command, and ends with the
+ * JVM.
+ */
+final class Guest {
+  private static final String LIFETIME_SECONDS = "1100";
+  private static final String SERVE_JOBS =
+      """
+      for ((n = 0; ; n++)); do
+        until [[ -e jobs/$n ]]; do sleep 0.1; done
+        status=0
+        timeout --kill-after 5 300 bash "jobs/$n" >"jobs/$n.out" 2>"jobs/$n.err" || status=$?
+        sync
+        echo $status >"jobs/$n.part" && mv "jobs/$n.part" "jobs/$n.status"
+      done
+      """;
+
+  private static Guest shared;
+
+  private final Path folder;
+  private final Process lab;
+  private int jobs;
+
+  private Guest() throws IOException {
+    folder = Files.createTempDirectory(Checkout.ROOT.resolve("lab/target"), "guest-");
+    Files.createDirectory(folder.resolve("jobs"));
+    List<String> command =
+        Ran.strings(
+            Checkout.ROOT.resolve("bin/lab"),
+            "--out",
+            folder,
+            "--timeout",
+            LIFETIME_SECONDS,
+            "bash",
+            "-c",
+            SERVE_JOBS);
+    lab =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("lab.log").toFile())
+            .start();
+    Runtime.getRuntime().addShutdownHook(new Thread(lab::destroy));
+  }
+
+  static synchronized Guest shared() throws IOException {
+    if (shared == null) {
+      shared = new Guest();
+    }
+    return shared;
+  }
+
+  /** A new folder that both the guest and the host can write. */
+  Path newFolder(String name) throws IOException {
+    return Files.createDirectory(folder.resolve(name));
+  }
+
+  /** Runs the sample's two ends, each with these agent options or "none". */
+  Ran regionPair(Path in, String serverOptions, String clientOptions, String mistakes)
+      throws IOException, InterruptedException {
+    List<Object> command =
+        new ArrayList<>(
+            List.of(
+                Checkout.ROOT.resolve("samples/region-pair"),
+                Checkout.JAVA_HOME,
+                serverOptions,
+                clientOptions));
+    command.addAll(List.of(mistakes.split(" ", -1)));
+    return run(in, command.toArray());
+  }
+
+  Ran java(Path in, Object... arguments) throws IOException, InterruptedException {
+    Stream<Object> java =
+        Stream.of(
+            Checkout.JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", Checkout.NATIVE_ACCESS);
+    return run(in, Stream.concat(java, Stream.of(arguments)).toArray());
+  }
+
+  synchronized Ran run(Path in, Object... command) throws IOException, InterruptedException {
+    Path job = folder.resolve("jobs/" + jobs++);
+    String words = Stream.of(command).map(Guest::quoted).collect(Collectors.joining(" "));
+    Files.move(
+        Files.writeString(folder.resolve("draft"), "cd " + quoted(in) + " && exec " + words + "\n"),
+        job);
+    Path status = Path.of(job + ".status");
+    while (!Files.exists(status)) {
+      if (lab.waitFor(50, TimeUnit.MILLISECONDS)) {
+        throw new AssertionError("The lab ended: " + Files.readString(folder.resolve("lab.log")));
+      }
+    }
+    return new Ran(
+        Integer.parseInt(Files.readString(status).strip()),
+        Files.readString(Path.of(job + ".out")),
+        Files.readString(Path.of(job + ".err")));
+  }
+
+  private static String quoted(Object word) {
+    return "'" + word.toString().replace("'", "'\\''") + "'";
+  }
+}
