@@ -15,7 +15,7 @@ ensure_packages() {
   local missing answer install
   missing=$(missing_packages "$@" | xargs)
   [[ -n $missing ]] || return 0
-  install="apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $missing"
+  install="apt-get update -q; DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $missing"
 
   if [[ $(id -u) == 0 ]]; then
     say "Installing $missing"

@@ -3,7 +3,8 @@ package io.verbscope.capture;
 /**
  * A captured Ethernet frame.
  *
+ * @param stamp the kernel's time for it, in nanoseconds
  * @param bytes its start, up to the snap length
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Frame(long epochNanos, byte[] bytes, int wireLength) {}
+public record Frame(long stamp, byte[] bytes, int wireLength) {}

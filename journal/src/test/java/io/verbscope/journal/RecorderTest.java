@@ -41,6 +41,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.openhft.chronicle.queue.ChronicleQueue;
@@ -152,6 +154,34 @@ class RecorderTest {
             count -> assertThat(count.threadName()).isEqualTo(Thread.currentThread().getName()));
     assertThat(counts.stream().mapToLong(count -> count.get(EmptyPolls.COUNT)).sum())
         .isEqualTo(1_000_000);
+  }
+
+  @Test
+  void atAnOrderlyExitOnlyACallThatIsStuckIsReportedAsInFlight() throws Exception {
+    AtomicBoolean spin = new AtomicBoolean(true);
+    CountDownLatch spinning = new CountDownLatch(1);
+    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
+      recorder.startDraining();
+      new Thread(
+              () -> {
+                ThreadLog log = recorder.newThreadLog();
+                log.beginPoll(Completion.TYPE);
+                while (spin.get()) {
+                  log.countEmptyPoll();
+                  spinning.countDown();
+                }
+              })
+          .start();
+      spinning.await();
+      recorder.newThreadLog().beginPost(PostSend.TYPE);
+    } finally {
+      spin.set(false);
+    }
+
+    assertThat(read(folder))
+        .filteredOn(Event::isEntry)
+        .extracting(Event::type)
+        .containsExactly(PostSend.TYPE);
   }
 
   @Test

@@ -2,12 +2,12 @@ package io.verbscope.lab;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -135,20 +135,33 @@ class MainJobTest {
     assertThat(Tshark.fields(exported, "frame", fields))
         .isNotEmpty()
         .containsExactlyInAnyOrderElementsOf(Tshark.fields(reference, "frame", fields));
-    double ourFirst =
-        Double.parseDouble(
-            Tshark.fields(exported, "frame", "frame.time_epoch").getFirst().getFirst());
-    assertThat(ourFirst)
-        .isCloseTo(
-            Double.parseDouble(
-                Tshark.fields(reference, "frame", "frame.time_epoch").getFirst().getFirst()),
-            within(0.1));
+
     assertThat(Files.readString(reference, ISO_8859_1)).contains("hello", "xxxxxxxx");
     for (Path file : List.of(exported, Checkout.find(server.resolve("journal"), "2"))) {
       assertThat(Files.readString(file, ISO_8859_1).matches("(?s).*(hello|xxxxxxxx).*"))
           .as("payload in %s", file)
           .isFalse();
     }
+  }
+
+  @Test
+  void eachRequestsPacketIsStampedBetweenItsPostAndItsCompletion() throws Exception {
+    Map<String, Instant> stamps = new HashMap<>();
+    for (List<String> packet :
+        Tshark.fields(exported, "ip.src == 192.0.2.2", "infiniband.bth.psn frame.time_epoch")) {
+      stamps.putIfAbsent(
+          packet.get(0), Instant.EPOCH.plusNanos(Long.parseLong(packet.get(1).replace(".", ""))));
+    }
+
+    assertThat(Ran.verbscope("trace", "--json", folder).list("requests"))
+        .filteredOn(request -> request.get("psn").isNumber() && request.get("status").asInt() != 5)
+        .isNotEmpty()
+        .allSatisfy(
+            request ->
+                assertThat(stamps.get(request.get("psn").asText()))
+                    .isBetween(
+                        Instant.parse(request.get("posted").asText()),
+                        Instant.parse(request.get("completed").asText())));
   }
 
   @Test

@@ -27,13 +27,14 @@ public final class PacketRecorder implements PacketSource {
   private static final long DROP_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long CATCH_UP_SECONDS = 5;
 
+  private final long started = System.nanoTime();
   private final Session session;
   private final String interfaceName;
   private final InterfaceCapture capture;
   private final Event packet = new Event(Packet.TYPE);
   private final Queue<CountDownLatch> waiting = new ConcurrentLinkedQueue<>();
   private volatile boolean stopped;
-  private long lastDropCheck = System.nanoTime();
+  private long lastDropCheck = started;
 
   /** Packets that arrive once this has returned are captured. */
   public PacketRecorder(Session session, String interfaceName) throws IOException {
@@ -92,15 +93,14 @@ public final class PacketRecorder implements PacketSource {
 
   /** Returns whether every frame from before {@code began} is now recorded. */
   private boolean recordWaitingFrames(ThreadLog log, long began) throws IOException {
-    // The kernel stamps packets with the time of day, which may have been set since the last round.
-    long epochOffset = WallClock.epochOffset();
+    PacketClock clock = new PacketClock(started, WallClock.epochOffset());
     long time = began;
     for (int i = 0; i < FRAMES_PER_ROUND; i++) {
       Frame frame = capture.next();
       if (frame == null) {
         return true;
       }
-      time = frame.epochNanos() - epochOffset;
+      time = clock.timeOf(frame.stamp(), System.nanoTime());
       RocePacket headers = RocePacket.parse(frame.bytes());
       if (headers != null) {
         log.recordStream(eventOf(frame, headers, time));

@@ -9,7 +9,6 @@ import io.verbscope.events.Format;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 
 /** Every record that passes a filter, a line each. */
@@ -26,7 +25,7 @@ public final class EventsOutput {
         sighting -> {
           Event event = sighting.event();
           if (filter.test(event)) {
-            String thread = Objects.requireNonNullElse(event.threadName(), "-");
+            String thread = Terminal.threadOf(event);
             terminal.row(
                 "",
                 widths,

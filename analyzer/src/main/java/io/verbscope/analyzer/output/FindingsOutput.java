@@ -50,13 +50,10 @@ public final class FindingsOutput {
 
   private static void evidence(Evidence evidence, Terminal terminal) throws IOException {
     Sighting sighting = evidence.sighting();
-    String thread = sighting.event().threadName();
+    String thread =
+        sighting.event().threadId() == 0 ? "" : ", thread " + Terminal.threadOf(sighting.event());
     terminal.line(
-        "  "
-            + Terminal.timeOfDay(sighting.epochNanos())
-            + "  "
-            + sighting.source()
-            + (thread == null ? "" : ", thread " + thread));
+        "  " + Terminal.timeOfDay(sighting.epochNanos()) + "  " + sighting.source() + thread);
     terminal.wrapped("      ", evidence.summary());
     terminal.stack("        ", evidence.showStack() ? sighting.event().stack() : null);
   }

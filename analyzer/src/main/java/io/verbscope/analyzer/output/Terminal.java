@@ -1,5 +1,6 @@
 package io.verbscope.analyzer.output;
 
+import io.verbscope.events.Event;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
@@ -58,6 +59,15 @@ public final class Terminal {
     return nanos < 1_000_000_000
         ? String.format(Locale.ROOT, "%.1f ms", nanos / 1e6)
         : String.format(Locale.ROOT, "%.1f s", nanos / 1e9);
+  }
+
+  /** A thread by its name, or by its id if it has none, as virtual threads mostly do. */
+  static String threadOf(Event event) {
+    String name = event.threadName();
+    if (name != null && !name.isEmpty()) {
+      return name;
+    }
+    return event.threadId() == 0 ? "-" : "#" + event.threadId();
   }
 
   static String count(long count, String noun) {

@@ -146,6 +146,13 @@ public final class Ring {
     WORD.setOpaque(memory, EMPTY_POLLS, memory.getLong(EMPTY_POLLS) + 1);
   }
 
+  /** Changes whenever a post or poll returns. */
+  public long progress() {
+    return written()
+        + (long) WORD.getOpaque(memory, EMPTY_POLLS)
+        + (long) WORD.getOpaque(memory, DROPPED);
+  }
+
   /** Counts a record that found no room. Publishing anything afterwards voids the count. */
   public void countDrop(long time) {
     long position = written();

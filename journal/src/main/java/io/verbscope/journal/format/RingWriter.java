@@ -3,6 +3,7 @@ package io.verbscope.journal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
 import java.util.function.BooleanSupplier;
 
@@ -40,8 +41,8 @@ public final class RingWriter {
   public boolean write(Event event) {
     int words = RingCodec.wordsOf(event);
     if (!findRoom(dropping ? words + gapWords : words)) {
-      // An entry record is no loss by itself: the record of the call's return repeats it.
-      if (!event.isEntry()) {
+      // No loss by themselves: a call's return repeats its entry, and names and stacks are retried.
+      if (!event.isEntry() && event.type().kind() != EventType.Kind.JOURNAL) {
         dropping = true;
         ring.countDrop(event.time());
       }

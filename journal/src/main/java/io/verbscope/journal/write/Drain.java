@@ -1,7 +1,6 @@
 package io.verbscope.journal.write;
 
 import io.verbscope.events.Event;
-import io.verbscope.events.catalog.RecorderEvents.Gap;
 import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
 import io.verbscope.events.catalog.WorkEvents.EmptyPolls;
 import io.verbscope.journal.format.BatchEncoder;
@@ -11,11 +10,14 @@ import io.verbscope.journal.format.ReusedEvents;
 import io.verbscope.journal.format.Ring;
 import io.verbscope.journal.format.RingCodec;
 import java.io.IOException;
-import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Moves records from the rings to the journal, and shows each to a listener on the way. */
 final class Drain {
+  private static final long STUCK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
   private final RingPool rings;
   private final QueueAppender journal;
   private final Consumer<Event> listener;
@@ -59,14 +61,9 @@ final class Drain {
   /** Moves everything into the journal, ends it with the exit record, and deletes the rings. */
   void finish() throws DamagedDataException, IOException {
     for (RingFile file : rings.all()) {
-      reportEmptyPolls(file.ring);
-      // Read first: a call named here that returns meanwhile is then followed by its record.
-      List<Event> lastWords = file.ring.lastWords();
-      long written = file.ring.written();
       drain(file.ring);
-      for (Event event : lastWords) {
-        // A daemon thread that wrote on has reported its own gap.
-        if (!event.is(Gap.TYPE) || file.ring.drained() == written) {
+      for (Event event : file.ring.lastWords()) {
+        if (!event.isEntry() || isStuck(file.ring)) {
           add(event);
         }
       }
@@ -77,6 +74,16 @@ final class Drain {
     for (RingFile file : rings.all()) {
       file.delete();
     }
+  }
+
+  // A daemon thread that polls or posts in a loop is always in a call, and that is no news.
+  private static boolean isStuck(Ring ring) {
+    long progress = ring.progress();
+    long deadline = System.nanoTime() + STUCK_NANOS;
+    while (ring.progress() == progress && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(STUCK_NANOS / 100);
+    }
+    return ring.progress() == progress;
   }
 
   private long drain(Ring ring) throws DamagedDataException {

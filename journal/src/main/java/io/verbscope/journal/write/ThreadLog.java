@@ -92,13 +92,14 @@ public final class ThreadLog {
   }
 
   private void writeData(Event event) {
-    RingFile ring = dataRing();
+    write(dataRing(), event);
     if (own != null) {
-      own.write(event);
       own.ring().mark(event.endTime() + 1);
-    } else {
-      recorder.writeShared(ring, event);
     }
+  }
+
+  private boolean write(RingFile ring, Event event) {
+    return own != null ? own.write(event) : recorder.writeShared(ring, event);
   }
 
   private RingFile dataRing() {
@@ -118,14 +119,9 @@ public final class ThreadLog {
     if (name != recordedName) {
       Event introduction = new Event(ThreadName.TYPE).reset(time, 0).set(ThreadName.NAME, name);
       introduction.threadId(threadId);
-      recordedName = name;
       // Some pools rename a thread for every task, so this keeps out of the control ring if it can.
-      if (own != null) {
-        own.write(introduction);
-      } else if (dataRing != null) {
-        recorder.writeShared(dataRing, introduction);
-      } else {
-        recorder.record(introduction);
+      if (dataRing == null ? recorder.record(introduction) : write(dataRing, introduction)) {
+        recordedName = name;
       }
     }
   }
