@@ -54,18 +54,20 @@ public final class Agent {
     FfmParts ffm = new FfmParts(isolation);
     instrumentation.addTransformer(new ShimProbe(instrumentation, session, ffm));
     if (options.captureInterface() != null) {
-      startCapture(options.captureInterface(), session, ffm);
+      startCapture(options.captureInterface(), options.payload(), session, ffm);
     }
   }
 
-  private static void startCapture(String interfaceName, Session session, FfmParts ffm) {
+  private static void startCapture(
+      String interfaceName, boolean payload, Session session, FfmParts ffm) {
     try {
       PacketSource source =
           ffm.create(
               "io.verbscope.agent.packets.PacketRecorder",
               PacketSource.class,
               session,
-              interfaceName);
+              interfaceName,
+              payload);
       source.start();
       session.add(source);
     } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError fault) {

@@ -15,17 +15,23 @@ import org.jspecify.annotations.Nullable;
  * What follows {@code =} in the {@code -javaagent} flag: {@code key=value} pairs, comma-separated.
  */
 record AgentOptions(
-    Path out, boolean jfr, @Nullable String captureInterface, RecorderSettings recorder) {
+    Path out,
+    boolean jfr,
+    @Nullable String captureInterface,
+    boolean payload,
+    RecorderSettings recorder) {
   static final String CHOICES =
       """
       The options, as in -javaagent:verbscope-agent.jar=out=/var/tmp/rdma,jfr=on:
         out=DIR              each process records into a folder of its own here (verbscope-recordings)
         jfr=on|off           also write recording.jfr, with every event (off)
         capture=INTERFACE    record the headers of RoCE packets on this network interface (none)
+        payload=on|off       keep the captured packets whole, with your data in them (off)
         overflow=drop|block  when a ring is full, drop and count records, or wait (drop)
         ring-size=SIZE       a power of two from 64k to 1g, for each thread that posts or polls (4m)""";
 
-  private static final Set<String> KEYS = Set.of("out", "jfr", "capture", "overflow", "ring-size");
+  private static final Set<String> KEYS =
+      Set.of("out", "jfr", "capture", "payload", "overflow", "ring-size");
   private static final int MAX_INTERFACE_NAME = 15;
 
   /** Throws {@link IllegalArgumentException}, with a message for the user. */
@@ -40,6 +46,7 @@ record AgentOptions(
         folder(given.getOrDefault("out", "verbscope-recordings")),
         isSecond(given, "jfr", "off", "on"),
         interfaceName(given.get("capture")),
+        isSecond(given, "payload", "off", "on"),
         recorder);
   }
 

@@ -19,10 +19,10 @@ class AgentOptionsTest {
   void everyOptionIsRead() {
     assertThat(
             AgentOptions.parse(
-                "out=/tmp/a b=c, jfr=on,capture=eth0.5,overflow=block,ring-size=64K,"))
+                "out=/tmp/a b=c, jfr=on,capture=eth0.5,payload=on,overflow=block,ring-size=64K,"))
         .isEqualTo(
             new AgentOptions(
-                Path.of("/tmp/a b=c"), true, "eth0.5", new RecorderSettings(65536, true)));
+                Path.of("/tmp/a b=c"), true, "eth0.5", true, new RecorderSettings(65536, true)));
   }
 
   @Test
@@ -33,6 +33,7 @@ class AgentOptionsTest {
                 Path.of("verbscope-recordings").toAbsolutePath(),
                 false,
                 null,
+                false,
                 RecorderSettings.DEFAULT));
   }
 

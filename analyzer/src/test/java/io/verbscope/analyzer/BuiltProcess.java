@@ -92,6 +92,10 @@ final class BuiltProcess {
     Event create = event(CreateQp.TYPE).set(CreateQp.PD, PD).set(CreateQp.QP_TYPE, 2);
     create.set(CreateQp.SEND_CQ, CQ).set(CreateQp.RECV_CQ, CQ).set(CreateQp.SIGNAL_ALL, false);
     write(create.set(CreateQp.QP, QP).set(CreateQp.QP_NUM, QP_NUM));
+    return reconnect(self, peer, psn, access);
+  }
+
+  BuiltProcess reconnect(int self, int peer, long psn, long access) {
     Event modify = modification("RTS").set(ModifyQp.ACCESS, access).set(ModifyQp.PATH_MTU, 1024);
     modify.set(ModifyQp.SOURCE_GID, gid(self)).set(ModifyQp.DEST_GID, gid(peer));
     return write(

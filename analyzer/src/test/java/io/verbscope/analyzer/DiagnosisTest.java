@@ -166,6 +166,20 @@ class DiagnosisTest {
   }
 
   @Test
+  void aRefusedMessageAndTheReceiveThatRefusedItAreOneFinding() throws Exception {
+    List<Finding> findings =
+        diagnose(
+            server("a").receive(7).at(FAILURE + 5).complete(7, 2), client.read(1).complete(1, 11));
+
+    assertThat(findings).extracting(Finding::kind).containsExactly("remote-operation");
+    assertThat(findings.getFirst().summary()).contains("Its peer is Server[1] dev qp 17.");
+    assertThat(findings.getFirst().evidence())
+        .extracting(item -> item.sighting().event().type().title() + " " + item.sighting().source())
+        .containsExactly(
+            "ibv_post_send Client[1]", "ibv_poll_cq Client[1]", "ibv_poll_cq Server[1]");
+  }
+
+  @Test
   void anErrorOfAnUnrecordedQueuePairIsStillReported() throws Exception {
     assertThat(diagnose(new BuiltProcess(out, "Late", "a").complete(1, 12)))
         .extracting(Finding::kind)

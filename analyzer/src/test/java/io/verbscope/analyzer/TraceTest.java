@@ -128,9 +128,28 @@ class TraceTest {
         new BuiltProcess(out, "NextDay", "e").at(TimeUnit.DAYS.toNanos(1)).connect(2, 1);
 
     assertThat(peerOfFirst(client, server, otherPsn, otherHost, nextDay))
-        .hasToString("Server[1]@b qp 17");
+        .hasToString("Server[1]@b dev qp 17");
     assertThat(peerOfFirst(client, server, twin)).isNull();
+    assertThat(Trace.of(BuiltProcess.open(client, server, twin)).queuePairs())
+        .allMatch(QueuePair::isPeerInDoubt);
     assertThat(peerOfFirst(client, nextDay)).isNull();
+  }
+
+  @Test
+  void onOneClockEndsAreJoinedWhateverTheirPsns() throws Exception {
+    assertThat(peerOfFirst(client, new BuiltProcess(out, "Server", "a").connect(2, 1, 5, 0)))
+        .hasToString("Server[1] dev qp 17");
+  }
+
+  @Test
+  void endsThatReconnectWithTheSameNumbersAreJoinedLifeByLife() throws Exception {
+    BuiltProcess server = new BuiltProcess(out, "Server", "a").connect(2, 1);
+    client.at(100).moveTo("RESET").at(300).reconnect(1, 2, BuiltProcess.FIRST_PSN, 0).exit();
+    server.at(200).moveTo("RESET").at(400).reconnect(2, 1, BuiltProcess.FIRST_PSN, 0).exit();
+
+    assertThat(Trace.of(BuiltProcess.open(client, server)).connections())
+        .extracting(ends -> ends.stream().map(QueuePair::index).toList())
+        .containsExactly(List.of(0, 0), List.of(1, 1));
   }
 
   private static QueuePair peerOfFirst(BuiltProcess... processes) throws Exception {

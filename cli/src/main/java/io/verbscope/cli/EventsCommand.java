@@ -8,12 +8,11 @@ import io.verbscope.analyzer.output.EventsOutput;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.Catalog;
+import io.verbscope.events.catalog.RecorderEvents.StackText;
+import io.verbscope.events.catalog.RecorderEvents.ThreadName;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -41,20 +40,15 @@ final class EventsCommand extends ReadingCommand {
   @Option(names = "--stacks", description = "Show Java stacks in text; JSON always has them.")
   private boolean stacks;
 
+  private final List<EventType> types = new ArrayList<>();
+
   EventsCommand(Console console) {
     super(console);
   }
 
   @Override
   int run(Inputs inputs) throws InputException, IOException {
-    Set<String> known = Catalog.all().stream().map(EventType::title).collect(Collectors.toSet());
-    for (String call : calls) {
-      if (!known.contains(call)) {
-        throw new ParameterException(
-            requireNonNull(spec).commandLine(),
-            "No call or event is named '" + call + "'; they are " + new TreeSet<>(known));
-      }
-    }
+    calls.forEach(name -> types.add(typeNamed(name)));
     if (json) {
       EventsOutput.json(inputs, this::wanted, console.out());
     } else {
@@ -63,8 +57,25 @@ final class EventsCommand extends ReadingCommand {
     return 0;
   }
 
+  private EventType typeNamed(String name) {
+    // The reader folds these two into the calls.
+    List<EventType> shown =
+        Catalog.all().stream()
+            .filter(type -> !type.equals(ThreadName.TYPE) && !type.equals(StackText.TYPE))
+            .toList();
+    for (EventType type : shown) {
+      if (List.of(type.title(), type.name(), type.jfrName()).contains(name)) {
+        return type;
+      }
+    }
+    List<String> titles = shown.stream().map(EventType::title).sorted().toList();
+    throw new ParameterException(
+        requireNonNull(spec).commandLine(),
+        "No call or event is named '" + name + "'; they are " + titles);
+  }
+
   private boolean wanted(Event event) {
-    return (calls.isEmpty() || calls.contains(event.type().title()))
+    return (types.isEmpty() || types.stream().anyMatch(event::is))
         && (thread == null || thread.equals(event.threadName()))
         && (!errors || event.failed() || event.isEntry());
   }

@@ -13,6 +13,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses the command line, and turns each failure into one line and an exit status. */
 @Command(
@@ -61,7 +62,17 @@ public final class Main {
 
   private static int badUsage(ParameterException mistake, Console console) {
     String command = mistake.getCommandLine().getCommandSpec().qualifiedName();
-    console.say(mistake.getMessage() + " (try '" + command + " --help')");
+    String message = mistake.getMessage();
+    if (mistake instanceof UnmatchedArgumentException unmatched
+        && !unmatched.isUnknownOption()
+        && mistake.getCommandLine().getParent() == null) {
+      message =
+          "'"
+              + unmatched.getUnmatched().getFirst()
+              + "' is no command; they are "
+              + mistake.getCommandLine().getSubcommands().keySet();
+    }
+    console.say(message + " (try '" + command + " --help')");
     return BAD_USAGE_OR_INPUT;
   }
 

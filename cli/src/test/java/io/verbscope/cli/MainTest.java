@@ -67,6 +67,13 @@ class MainTest {
   }
 
   @Test
+  void aCapturedNakThatNoFindingExplainsIsMentioned() throws IOException {
+    assertThat(run("diagnose", recording(FORMAT_1, "Server")).out)
+        .contains("The capture has 1 NAK");
+    assertThat(run("diagnose", FORMAT_1).out).doesNotContain("The capture has");
+  }
+
+  @Test
   void eventsCanBeFiltered() {
     assertThat(run("events", "--errors", FORMAT_1).out.lines())
         .hasSize(4)
@@ -76,6 +83,9 @@ class MainTest {
         .allMatch(line -> line.contains("pkey=0xffff"));
     assertThat(run("events", "--call=ibv_dereg_mr", "--stacks", FORMAT_1).out)
         .contains("    at io.verbscope.samples.RegionServer.evictTable");
+    assertThat(run("events", "--call", "RegisterRegion,verbscope.Packet", FORMAT_1).out)
+        .hasLineCount(4 + 14);
+    assertThat(run("events", "--errors", FORMAT_1).out).contains("status=10 (remote access error)");
     assertThat(run("events", "--thread", "nobody", FORMAT_1).out).isEmpty();
   }
 
@@ -144,9 +154,14 @@ class MainTest {
   }
 
   @Test
-  void badUsageGetsOneLineAndStatusTwo() {
+  void badUsageGetsOneLineAndStatusTwo() throws IOException {
     assertRefused(run("trace"), "Missing required parameter");
-    assertRefused(run("dignose", FORMAT_1), "dignose");
+    assertRefused(
+        run("dignose", FORMAT_1), "'dignose' is no command; they are [events, trace, diagnose");
+    assertRefused(run("trace", ""), "name is empty");
+    assertRefused(
+        run("trace", recording(FORMAT_1, "Server").resolve("journal")),
+        "is only part of a recording");
     assertRefused(
         run("events", "--call", "ibv_typo", FORMAT_1), "No call or event is named 'ibv_typo'");
     assertRefused(

@@ -24,7 +24,10 @@ public final class FieldText {
     for (Field field : event.type().fields()) {
       boolean success = field.equals(Field.ERRNO) && event.has(field) && event.get(field) == 0;
       if (event.has(field) && field.format() != Format.HIDDEN && !success && wanted.test(field)) {
-        text.add(field.name() + "=" + of(event, field));
+        String value = of(event, field);
+        // People know a status by its number, and its name has spaces.
+        boolean inWords = field.format() == Format.CODE && value.contains(" ");
+        text.add(field.name() + "=" + (inWords ? event.get(field) + " (" + value + ")" : value));
       }
     }
     return text.toString();

@@ -46,6 +46,10 @@ class DemoTest {
             "Mission Control",
             "Wireshark");
     Tshark.assertAgreesWithTrace(out.resolve("demo.pcap"), out);
+    assertThat(Ran.onHost(out, "tshark", "-r", "demo.pcap").successfully().out())
+        .contains(
+            "RC Send Only", "RC RDMA Write First", "RC RDMA Read Request", "Remote Access Error")
+        .doesNotContain("Malformed", "limited");
     for (String end : List.of("RegionServer", "RegionClient")) {
       assertThat(JfrComparison.assertSameCallsAndPackets(Checkout.find(out, end)))
           .isGreaterThan(30);

@@ -136,6 +136,13 @@ class MainJobTest {
         .isNotEmpty()
         .containsExactlyInAnyOrderElementsOf(Tshark.fields(reference, "frame", fields));
 
+    assertThat(
+            Tshark.fields(
+                exported,
+                "infiniband.bth.opcode in {12, 17} && frame.cap_len < frame.len",
+                "frame.number"))
+        .as("cut without need")
+        .isEmpty();
     assertThat(Files.readString(reference, ISO_8859_1)).contains("hello", "xxxxxxxx");
     for (Path file : List.of(exported, Checkout.find(server.resolve("journal"), "2"))) {
       assertThat(Files.readString(file, ISO_8859_1).matches("(?s).*(hello|xxxxxxxx).*"))

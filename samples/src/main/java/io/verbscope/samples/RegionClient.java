@@ -15,6 +15,7 @@ import java.util.concurrent.TimeoutException;
 /** Greets a {@link RegionServer}, writes its region, reads it back, and later reads it again. */
 public final class RegionClient {
   private static final String GREETING = "hello";
+  private static final int GREETING_BYTES = 64;
   private static final int LATER_READS = 4;
 
   private final Connection connection;
@@ -56,7 +57,7 @@ public final class RegionClient {
         MemoryRegion copy =
             connection.domain().register(arena.allocate(tableBytes), Access.LOCAL_WRITE)) {
       source.memory().setString(0, GREETING);
-      perform("SEND", request.send().buffer(source, 0, GREETING.length() + 1));
+      perform("SEND", request.send().buffer(source, 0, GREETING_BYTES));
       source.memory().fill((byte) 'x');
       perform("WRITE", request.write(tableAddress, tableKey).buffer(source, 0, tableBytes));
       perform("READ", request.read(tableAddress, tableKey).buffer(copy, 0, tableBytes));

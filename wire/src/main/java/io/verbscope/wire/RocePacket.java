@@ -35,6 +35,8 @@ public record RocePacket(
   private static final int IPV6_BYTES = 40;
   private static final int UDP_BYTES = 8;
   private static final int BTH_BYTES = 12;
+  private static final int ICRC_BYTES = 4;
+  private static final int MANAGEMENT_QP = 1;
   private static final int LOW_24_BITS = 0xff_ffff;
 
   /**
@@ -64,9 +66,10 @@ public record RocePacket(
     return null;
   }
 
-  /** Management datagrams go to queue pair 1. They carry the protocol, and no user's data. */
-  public boolean isManagement() {
-    return destQp == 1;
+  /** How much of a frame of this length is free of the user's data: all of it, or its headers. */
+  public int lengthWithoutPayload(int wireLength) {
+    boolean isManagement = destQp == MANAGEMENT_QP;
+    return isManagement || wireLength <= payloadOffset + ICRC_BYTES ? wireLength : payloadOffset;
   }
 
   private static @Nullable RocePacket parseUdp(

@@ -66,7 +66,7 @@ class RocePacketTest {
       PcapWriter writer = new PcapWriter(out);
       for (int i = 0; i < frames.size(); i++) {
         byte[] frame = frames.get(i);
-        int offset = RocePacket.parse(frame).payloadOffset();
+        int offset = RocePacket.parse(frame).lengthWithoutPayload(frame.length);
         writer.write(1_700_000_000_123_456_789L, Arrays.copyOf(frame, offset), frame.length);
         if (!payloadLengths.get(i).isEmpty()) {
           assertThat(frame.length - offset - ICRC_BYTES)

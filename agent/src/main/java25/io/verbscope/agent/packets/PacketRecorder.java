@@ -18,10 +18,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Records the headers of the RoCE packets on one interface. Payloads never reach the recording. */
+/** Records the RoCE packets on one interface. Payloads reach the recording only if asked for. */
 public final class PacketRecorder implements PacketSource {
   // Enough for a whole management datagram behind IPv6 and two VLAN tags.
   private static final int SNAP_LENGTH = 384;
+  private static final int WHOLE_SNAP_LENGTH = 4096 + SNAP_LENGTH;
   private static final int WAIT_MILLIS = 50;
   private static final int FRAMES_PER_ROUND = 4096;
   private static final long DROP_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -30,6 +31,7 @@ public final class PacketRecorder implements PacketSource {
   private final long started = System.nanoTime();
   private final Session session;
   private final String interfaceName;
+  private final boolean payload;
   private final InterfaceCapture capture;
   private final Event packet = new Event(Packet.TYPE);
   private final Queue<CountDownLatch> waiting = new ConcurrentLinkedQueue<>();
@@ -37,10 +39,13 @@ public final class PacketRecorder implements PacketSource {
   private long lastDropCheck = started;
 
   /** Packets that arrive once this has returned are captured. */
-  public PacketRecorder(Session session, String interfaceName) throws IOException {
+  public PacketRecorder(Session session, String interfaceName, boolean payload) throws IOException {
+    this.payload = payload;
     this.session = session;
     this.interfaceName = interfaceName;
-    capture = new InterfaceCapture(interfaceName, RocePacket.UDP_PORT, SNAP_LENGTH);
+    capture =
+        new InterfaceCapture(
+            interfaceName, RocePacket.UDP_PORT, payload ? WHOLE_SNAP_LENGTH : SNAP_LENGTH);
   }
 
   @Override
@@ -121,11 +126,9 @@ public final class PacketRecorder implements PacketSource {
         .set(Packet.DEST_QP, headers.destQp())
         .set(Packet.PSN, headers.psn());
     headers.syndrome().ifPresent(syndrome -> packet.set(Packet.SYNDROME, syndrome));
-    int kept =
-        headers.isManagement()
-            ? frame.bytes().length
-            : Math.min(frame.bytes().length, headers.payloadOffset());
-    return packet.set(Packet.HEADERS, Arrays.copyOf(frame.bytes(), kept));
+    int wanted = payload ? frame.wireLength() : headers.lengthWithoutPayload(frame.wireLength());
+    return packet.set(
+        Packet.FRAME, Arrays.copyOf(frame.bytes(), Math.min(wanted, frame.bytes().length)));
   }
 
   private void recordDrops() throws IOException {

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the rules over a trace. A failure that one rule has explained is not offered to the next.
@@ -66,18 +67,35 @@ public final class Diagnosis {
     return errors;
   }
 
-  /** An error's own failure, and its peer's if that is only the flush which a refusal brings. */
+  /** An error's own failure, and its peer's if that is only the other side of a refusal. */
   List<Failure> consequencesOf(Request error) {
     Failure own = requireNonNull(error.queuePair().failure());
-    QueuePair peer = error.queuePair().peer();
-    Failure peers = peer == null ? null : peer.failure();
-    if (peers != null
-        && peers.error() == null
-        && open.contains(peers)
-        && Status.isRefusalByPeer(requireNonNull(error.status()))) {
-      return List.of(own, peers);
+    Failure peers = peersFailure(error);
+    if (peers == null
+        || !open.contains(peers)
+        || !Status.isRefusalByPeer(requireNonNull(error.status()))) {
+      return List.of(own);
     }
-    return List.of(own);
+    Request peersError = peers.error();
+    return peersError == null || refusedPeersMessage(peersError)
+        ? List.of(own, peers)
+        : List.of(own);
+  }
+
+  /** Whether the error is of a receive that could not take a message, which failed for that too. */
+  static boolean refusedPeersMessage(Request error) {
+    Failure peers = peersFailure(error);
+    Request peersError = peers == null ? null : peers.error();
+    if (peersError == null || !"RECV".equals(error.operation())) {
+      return false;
+    }
+    long status = requireNonNull(peersError.status());
+    return status == Status.INVALID_REQUEST || status == Status.REMOTE_OPERATION;
+  }
+
+  private static @Nullable Failure peersFailure(Request error) {
+    QueuePair peer = error.queuePair().peer();
+    return peer == null ? null : peer.failure();
   }
 
   void report(Finding finding) {

@@ -171,7 +171,10 @@ final class RemoteAccessCause {
     for (Region region : peer.process().regions()) {
       if (evidence.isEmpty() && isMeantFor(region)) {
         evidence.add(registration(region, true));
-        reason += " The region at that address has rkey " + FieldText.hex(region.rkey()) + ".";
+        reason +=
+            region.lkey() == access.rkey()
+                ? " It is the lkey of the region at that address."
+                : " The region at that address has rkey " + FieldText.hex(region.rkey()) + ".";
       }
     }
     return new Verdict("rkey-unknown", reason, evidence, advice);

@@ -65,18 +65,26 @@ final class RemoteAccessRule implements Rule {
   private static Verdict verdictOn(Request error, @Nullable RemoteAccess access) {
     QueuePair peer = error.queuePair().peer();
     if (access == null) {
+      QueuePair queuePair = error.queuePair();
+      boolean lost = queuePair.process().lostRecordsSince(queuePair.beginning());
       return Verdict.open(
           "The recording does not settle which request that was, or what memory it named.",
-          "Give each outstanding request a wr_id of its own. If records were lost: "
-              + GapRule.ADVICE);
+          lost
+              ? GapRule.ADVICE
+              : "Give each outstanding request a wr_id of its own, unsignaled ones too.");
+    }
+    if (error.queuePair().isPeerInDoubt()) {
+      return Verdict.open(
+          "Queue pairs with the peer's address and number were recorded, but their times and first PSNs do not single one out.",
+          "Give diagnose the recordings of one run only. A random first PSN for each connection tells them apart.");
     }
     if (peer == null) {
       String address = Objects.requireNonNullElse(error.queuePair().peerAddress(), "the other end");
       return Verdict.open(
-          "Only the peer's recording can say why, and no single one among the inputs fits this connection.",
+          "Only the peer's recording can say why, and it is not among the inputs.",
           "Run the peer at "
               + address
-              + " under the agent too, and give both recordings, of one run, to diagnose.");
+              + " under the agent too, and give both recordings to diagnose.");
     }
     return new RemoteAccessCause(access, peer).find();
   }

@@ -1,14 +1,19 @@
 package io.verbscope.analyzer.findings;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.analyzer.findings.Finding.Evidence;
 import io.verbscope.analyzer.findings.Finding.Severity;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.trace.Failure;
 import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Request;
 import io.verbscope.analyzer.trace.Status;
 import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
 import io.verbscope.events.catalog.WorkEvents.Completion;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -31,18 +36,17 @@ final class UnexplainedErrorRule implements Rule {
   @Override
   public void examine(Diagnosis diagnosis) {
     for (Request error : diagnosis.openErrors()) {
-      diagnosis.report(
-          failed(Words.request(error), Words.completion(error), diagnosis.consequencesOf(error)));
+      if (!Diagnosis.refusedPeersMessage(error)) {
+        diagnosis.report(failed(error, diagnosis.consequencesOf(error)));
+      }
     }
     for (ProcessTrace process : diagnosis.trace().processes()) {
       for (Sighting error : process.strayErrors()) {
         String request =
             "A request of " + process.source() + " qp " + error.event().get(Completion.QP_NUM);
-        diagnosis.report(
-            failed(
-                request,
-                Evidence.of(error, "ibv_poll_cq gave " + FieldText.allOf(error.event())),
-                List.of()));
+        Evidence completion =
+            Evidence.of(error, "ibv_poll_cq gave " + FieldText.allOf(error.event()));
+        diagnosis.report(finding(request, error, "", List.of(completion), List.of()));
       }
     }
     for (Failure failure : diagnosis.openFailures()) {
@@ -50,15 +54,58 @@ final class UnexplainedErrorRule implements Rule {
     }
   }
 
-  private static Finding failed(String request, Evidence completion, List<Failure> consequences) {
-    long status = completion.sighting().event().get(Completion.STATUS);
+  private static Finding failed(Request error, List<Failure> consequences) {
+    List<Evidence> evidence = new ArrayList<>();
+    Sighting post = error.post();
+    if (post != null && error.isCertain()) {
+      evidence.add(
+          Evidence.of(post, post.event().type().title() + " " + FieldText.allOf(post.event())));
+    }
+    for (Failure failure : consequences) {
+      Request first = failure.error();
+      if (first != null) {
+        evidence.add(Words.completion(first));
+      }
+    }
+    return finding(
+        Words.request(error),
+        requireNonNull(error.completion()),
+        peerOf(error.queuePair()),
+        evidence,
+        consequences);
+  }
+
+  private static String peerOf(QueuePair queuePair) {
+    if (queuePair.peer() != null) {
+      return " Its peer is " + queuePair.peer() + ".";
+    }
+    String address = queuePair.peerAddress();
+    return address == null
+        ? ""
+        : " Its peer is qp " + queuePair.attribute(ModifyQp.DEST_QP) + " at " + address + ".";
+  }
+
+  private static Finding finding(
+      String request,
+      Sighting completion,
+      String peer,
+      List<Evidence> evidence,
+      List<Failure> consequences) {
+    long status = completion.event().get(Completion.STATUS);
+    String summary =
+        request
+            + " failed with "
+            + Status.describe(status)
+            + "."
+            + peer
+            + " The cause was not determined.";
     return new Finding(
         KINDS.getOrDefault(status, "completion-error"),
         null,
         Severity.ERROR,
-        completion.sighting().epochNanos(),
-        request + " failed with " + Status.describe(status) + ". The cause was not determined.",
-        List.of(completion),
+        completion.epochNanos(),
+        summary,
+        evidence,
         consequences,
         ADVICE);
   }

@@ -11,13 +11,16 @@ import java.util.Objects;
 final class Words {
   private Words() {}
 
-  /** Such as "RDMA_READ 4 of Client[7] qp 17". It names no operation that it is not sure of. */
+  /**
+   * Such as "RDMA_READ (wr_id 4) of Client[7] rxe0 qp 17". It names no operation that it is not
+   * sure of.
+   */
   static String request(Request request) {
     String operation = request.isCertain() ? request.operation() : null;
-    return Objects.requireNonNullElse(operation, "Request")
-        + " "
+    return Objects.requireNonNullElse(operation, "A request")
+        + " (wr_id "
         + Long.toUnsignedString(request.id())
-        + " of "
+        + ") of "
         + request.queuePair();
   }
 

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.Optional;
 
 /** Says what a file that is no recording is, by its content. */
 final class ForeignFiles {
@@ -14,17 +15,25 @@ final class ForeignFiles {
 
   private ForeignFiles() {}
 
+  static Optional<String> asPartOfRecording(Path path) {
+    for (Path folder = path.toAbsolutePath().getParent();
+        folder != null;
+        folder = folder.getParent()) {
+      if (Recording.isRecording(folder)) {
+        return Optional.of("is only part of a recording; give the folder " + folder);
+      }
+    }
+    return Optional.empty();
+  }
+
   static String describe(Path file) throws IOException {
     // Opening a pipe or a device could wait for ever.
     if (!Files.isRegularFile(file)) {
       return "is not a folder; " + WANTED;
     }
-    for (Path folder = file.toAbsolutePath().getParent();
-        folder != null;
-        folder = folder.getParent()) {
-      if (Recording.isRecording(folder)) {
-        return "is only part of a recording; give the folder " + folder;
-      }
+    Optional<String> part = asPartOfRecording(file);
+    if (part.isPresent()) {
+      return part.get();
     }
     String magic;
     try (InputStream in = Files.newInputStream(file)) {

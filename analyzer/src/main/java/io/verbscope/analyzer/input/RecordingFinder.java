@@ -30,6 +30,9 @@ final class RecordingFinder {
 
   /** Warns of the recordings that cannot be read, unless none can. */
   static List<Recording> find(Path input, Consumer<String> warnings) throws InputException {
+    if (input.toString().isEmpty()) {
+      throw new InputException("an input's name is empty");
+    }
     try {
       if (!Files.isDirectory(input.toRealPath())) {
         throw new InputException(input + ": " + ForeignFiles.describe(input));
@@ -43,7 +46,11 @@ final class RecordingFinder {
     finder.search(input, 0);
     if (finder.found.isEmpty()) {
       throw finder.failures.isEmpty()
-          ? new InputException(input + ": no verbscope recording in this folder")
+          ? new InputException(
+              input
+                  + ": "
+                  + ForeignFiles.asPartOfRecording(input)
+                      .orElse("no verbscope recording in this folder"))
           : finder.failures.getFirst();
     }
     for (InputException failure : finder.failures) {

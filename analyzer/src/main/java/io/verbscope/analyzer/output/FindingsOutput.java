@@ -10,6 +10,7 @@ import io.verbscope.analyzer.trace.Trace;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Findings, for a terminal or as one JSON object. */
@@ -101,15 +102,25 @@ public final class FindingsOutput {
       return words
           + " No RDMA calls were seen: the agent records only those made through shim-verbs.";
     }
-    if (failed + unreturned > 0) {
-      return words
-          + " Not diagnosed: "
-          + Terminal.count(failed, "call")
-          + " that failed and "
-          + unreturned
-          + " that never returned; see 'verbscope events --errors'.";
+    StringJoiner rest =
+        new StringJoiner(", ", " Not diagnosed: ", "; see 'verbscope events --errors'.")
+            .setEmptyValue("");
+    if (failed > 0) {
+      rest.add(Terminal.count(failed, "call") + " that failed");
     }
-    return words;
+    if (unreturned > 0) {
+      rest.add(Terminal.count(unreturned, "call") + " that never returned");
+    }
+    long naks = trace.processes().stream().mapToLong(process -> process.accessNaks().size()).sum();
+    if (naks > 0
+        && findings.stream().noneMatch(finding -> finding.kind().equals("remote-access"))) {
+      return words
+          + rest
+          + " The capture has "
+          + Terminal.count(naks, "NAK")
+          + " for a remote access error, whose completion is in none of them.";
+    }
+    return words + rest;
   }
 
   private static void finding(Finding finding, JsonGenerator json) throws IOException {
@@ -131,6 +142,7 @@ public final class FindingsOutput {
       if (failure.flushes() + failure.laterErrors() > 0) {
         json.writeStartObject();
         Json.process(json, failure.queuePair().process().source());
+        json.writeStringField("device", failure.queuePair().domain().device());
         json.writeNumberField("qp_num", failure.queuePair().number());
         json.writeNumberField("flush_errors", failure.flushes());
         json.writeNumberField("other_errors", failure.laterErrors());

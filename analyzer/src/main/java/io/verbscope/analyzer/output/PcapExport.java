@@ -27,6 +27,7 @@ public final class PcapExport {
   private long packets;
   private long dropped;
   private boolean gaps;
+  private boolean cut;
 
   private PcapExport(OutputStream out) {
     this.out = out;
@@ -52,6 +53,10 @@ public final class PcapExport {
     if (export.gaps) {
       warnings.accept("the recordings have gaps, so packets may be missing");
     }
+    if (export.cut) {
+      warnings.accept(
+          "payloads were not recorded (payload=on does that); Wireshark decodes the headers, but its summary line calls such packets malformed");
+    }
     return export.packets;
   }
 
@@ -74,8 +79,9 @@ public final class PcapExport {
       if (writer == null) {
         writer = new PcapWriter(out);
       }
-      writer.write(
-          sighting.epochNanos(), event.bytes(Packet.HEADERS), (int) event.get(Packet.LENGTH));
+      byte[] frame = event.bytes(Packet.FRAME);
+      writer.write(sighting.epochNanos(), frame, (int) event.get(Packet.LENGTH));
+      cut |= frame.length < event.get(Packet.LENGTH);
       capturers.add(sighting.source());
       packets++;
     }

@@ -30,15 +30,17 @@ public final class TraceText {
   private final Trace trace;
   private final ConnectionNumbers numbers;
   private final int[] widths;
+  private long allIdBits;
   private boolean anyRequest;
 
   private TraceText(Inputs inputs, Writer out) throws InputException, IOException {
     terminal = new Terminal(out);
-    trace = Trace.of(inputs);
+    trace = Trace.of(inputs, request -> allIdBits |= request.id());
     numbers = new ConnectionNumbers(trace.connections());
     int label =
         inputs.sources().stream().mapToInt(source -> source.label().length()).max().orElse(0);
-    widths = new int[] {15, 4, label, 5, 10, 6, 8, 8, 8, 0};
+    int id = Math.max("WR_ID".length(), Long.toUnsignedString(allIdBits).length());
+    widths = new int[] {15, 4, label, id, 10, 6, 8, 8, 8, 0};
   }
 
   public static void write(Inputs inputs, Writer out) throws InputException, IOException {
@@ -89,7 +91,7 @@ public final class TraceText {
       if (first.peer() == null && first.peerAddress() != null) {
         rows.add(
             List.of(
-                "(no recording)",
+                first.isPeerInDoubt() ? "(in doubt)" : "(no recording)",
                 "-",
                 orDash(first.peerAddress()),
                 "qp " + orDash(first.attribute(ModifyQp.DEST_QP))));

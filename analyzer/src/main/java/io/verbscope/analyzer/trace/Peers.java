@@ -50,29 +50,55 @@ final class Peers {
       QueuePair peer = peers.onlyFitFor(queuePair);
       if (peer != null && queuePair.equals(peers.onlyFitFor(peer))) {
         queuePair.peer(peer);
+      } else if (!peers.namesakesOf(queuePair).isEmpty()) {
+        queuePair.doubtPeer();
       }
     }
   }
 
-  private @Nullable QueuePair onlyFitFor(QueuePair one) {
+  private List<QueuePair> namesakesOf(QueuePair one) {
     Ends ends = Ends.of(one);
-    List<QueuePair> candidates =
-        ends == null ? List.of() : byEnds.getOrDefault(ends.reversed(), List.of());
-    List<QueuePair> fitting =
-        candidates.stream().filter(other -> fits(one, other) && fits(other, one)).toList();
-    return fitting.size() == 1 ? fitting.getFirst() : null;
+    return ends == null ? List.of() : byEnds.getOrDefault(ends.reversed(), List.of());
   }
 
   // Queue pair numbers are reused, and each boot of a host hands out the same ones.
-  private static boolean fits(QueuePair sender, QueuePair receiver) {
+  private @Nullable QueuePair onlyFitFor(QueuePair one) {
+    List<QueuePair> fitting =
+        namesakesOf(one).stream().filter(other -> couldBePeers(one, other)).toList();
+    if (fitting.size() > 1) {
+      fitting =
+          fitting.stream()
+              .filter(other -> fitsClosely(one, other) && fitsClosely(other, one))
+              .toList();
+    }
+    return fitting.size() == 1 ? fitting.getFirst() : null;
+  }
+
+  // On one clock, lives that overlap settle it. Across hosts a first PSN must agree as well.
+  private static boolean couldBePeers(QueuePair one, QueuePair other) {
+    boolean oneClock = one.process().source().sharesClockWith(other.process().source());
+    long skew = oneClock ? 0 : MAX_CLOCK_SKEW_NANOS;
+    boolean overlap =
+        one.beginning().epochNanos() <= lastSeen(other) + skew
+            && other.beginning().epochNanos() <= lastSeen(one) + skew;
+    return overlap && (oneClock || psnsAgree(one, other) || psnsAgree(other, one));
+  }
+
+  // Two ends that reconnect are reset in turn, so one's new life overlaps the other's old one.
+  private static boolean fitsClosely(QueuePair one, QueuePair other) {
+    Sighting end = one.end();
+    Sighting otherConnected = other.settingsOf(ModifyQp.DEST_QP).getFirst();
+    return psnsAgree(one, other) && (end == null || !end.provablyPrecedes(otherConnected));
+  }
+
+  private static long lastSeen(QueuePair queuePair) {
+    Sighting end = queuePair.end();
+    return requireNonNull(end != null ? end : queuePair.process().last()).epochNanos();
+  }
+
+  private static boolean psnsAgree(QueuePair sender, QueuePair receiver) {
     Long sent = sender.attribute(ModifyQp.SQ_PSN);
     Long expected = receiver.attribute(ModifyQp.RQ_PSN);
-    if (sent != null && expected != null && ((sent ^ expected) & SendSequence.PSN_MASK) != 0) {
-      return false;
-    }
-    Sighting end = sender.end() != null ? sender.end() : requireNonNull(sender.process().last());
-    long skew =
-        end.source().sharesClockWith(receiver.beginning().source()) ? 0 : MAX_CLOCK_SKEW_NANOS;
-    return receiver.beginning().epochNanos() <= end.epochNanos() + skew;
+    return sent == null || expected == null || ((sent ^ expected) & SendSequence.PSN_MASK) == 0;
   }
 }

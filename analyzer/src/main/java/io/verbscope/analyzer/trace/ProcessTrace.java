@@ -113,7 +113,8 @@ public final class ProcessTrace {
     return packets;
   }
 
-  boolean lostRecordsSince(Sighting moment) {
+  /** Whether calls were lost at or after this moment. */
+  public boolean lostRecordsSince(Sighting moment) {
     return moment.event().time() <= lostUntil;
   }
 

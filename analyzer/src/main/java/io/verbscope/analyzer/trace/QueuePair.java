@@ -36,6 +36,7 @@ public final class QueuePair {
   private @Nullable Sighting end;
   private @Nullable Failure failure;
   private @Nullable QueuePair peer;
+  private boolean peerInDoubt;
 
   QueuePair(
       int index,
@@ -89,6 +90,13 @@ public final class QueuePair {
     return peer;
   }
 
+  /**
+   * Whether the inputs have queue pairs with the peer's address and number, but none was joined.
+   */
+  public boolean isPeerInDoubt() {
+    return peerInDoubt;
+  }
+
   public @Nullable Failure failure() {
     return failure;
   }
@@ -127,7 +135,8 @@ public final class QueuePair {
 
   @Override
   public String toString() {
-    return process.source() + " qp " + number();
+    String device = domain.device();
+    return process.source() + (device == null ? "" : " " + device) + " qp " + number();
   }
 
   Event creation() {
@@ -136,6 +145,10 @@ public final class QueuePair {
 
   void peer(QueuePair other) {
     peer = other;
+  }
+
+  void doubtPeer() {
+    peerInDoubt = true;
   }
 
   void modified(Sighting call) {

@@ -22,10 +22,12 @@ public final class PacketEvents {
     public static final Field PSN = D.number("psn", "PSN");
     public static final Field SYNDROME = D.key("syndrome", "ACK Syndrome");
     public static final Field LENGTH = D.size("length", "Length on the Wire");
-    public static final Field HEADERS =
-        D.field("headers", "Ethernet Frame Up to the Payload", Format.BINARY);
+    public static final Field FRAME = D.field("frame", "Ethernet Frame", Format.BINARY);
     public static final EventType TYPE =
-        D.type("Packet", CATEGORY, "A captured RoCE packet's headers");
+        D.type(
+            "Packet",
+            CATEGORY,
+            "A captured RoCE packet; its frame is cut at the payload unless payload=on");
 
     private Packet() {}
   }
