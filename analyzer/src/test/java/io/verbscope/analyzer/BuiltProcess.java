@@ -11,6 +11,7 @@ import io.verbscope.events.catalog.DeviceEvents.OpenDevice;
 import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
 import io.verbscope.events.catalog.MemoryEvents.DeregisterRegion;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.QueueEvents.CreateCq;
 import io.verbscope.events.catalog.QueueEvents.CreateQp;
 import io.verbscope.events.catalog.QueueEvents.DestroyQp;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
@@ -36,6 +37,7 @@ import java.util.stream.Stream;
 final class BuiltProcess {
   static final long QP = 0x900;
   static final long QP_NUM = 17;
+  static final long DEPTH = 2;
   static final long PD = 0x200;
   static final long CQ = 0x300;
   static final long ADDRESS = 0x10000;
@@ -63,6 +65,7 @@ final class BuiltProcess {
     }
     write(event(OpenDevice.TYPE).set(OpenDevice.DEVICE, "dev").set(OpenDevice.CONTEXT, CONTEXT));
     domain(PD);
+    write(event(CreateCq.TYPE).set(CreateCq.CQ, CQ).set(CreateCq.ENTRIES, DEPTH));
   }
 
   static Inputs open(BuiltProcess... processes) throws InputException {
@@ -91,6 +94,7 @@ final class BuiltProcess {
   BuiltProcess connect(int self, int peer, long psn, long access) {
     Event create = event(CreateQp.TYPE).set(CreateQp.PD, PD).set(CreateQp.QP_TYPE, 2);
     create.set(CreateQp.SEND_CQ, CQ).set(CreateQp.RECV_CQ, CQ).set(CreateQp.SIGNAL_ALL, false);
+    create.set(CreateQp.MAX_SEND_WR, DEPTH).set(CreateQp.MAX_RECV_WR, DEPTH);
     write(create.set(CreateQp.QP, QP).set(CreateQp.QP_NUM, QP_NUM));
     return reconnect(self, peer, psn, access);
   }

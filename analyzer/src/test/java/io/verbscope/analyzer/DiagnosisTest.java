@@ -126,6 +126,19 @@ class DiagnosisTest {
   }
 
   @Test
+  void recordsLostLongBeforeTheFailureDoNotCostItsCause() throws Exception {
+    client.gap(false);
+    for (long id = 10; id < 20; id++) {
+      client.read(id).complete(id, 0);
+    }
+    client.read(1).complete(1, 10);
+
+    assertThat(diagnose(client, server("a").register().deregister().at(AFTER).exit()))
+        .extracting(Finding::cause)
+        .containsExactly("rkey-deregistered", null);
+  }
+
+  @Test
   void anErrorThatCouldBeOneOfSeveralRequestsHasNoCause() throws Exception {
     client.readUnsignaled(1);
 

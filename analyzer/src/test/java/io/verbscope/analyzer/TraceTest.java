@@ -11,6 +11,8 @@ import io.verbscope.analyzer.trace.Region;
 import io.verbscope.analyzer.trace.Request;
 import io.verbscope.analyzer.trace.Trace;
 import io.verbscope.events.Event;
+import io.verbscope.events.catalog.PacketEvents.Packet;
+import io.verbscope.events.catalog.RecorderEvents.Gap;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -88,12 +90,45 @@ class TraceTest {
   }
 
   @Test
+  void certaintyReturnsOnceNoLostRequestCanBeOutstandingAndOnlyForUniqueIds() throws Exception {
+    client.gap(false);
+    for (long id : new long[] {1, 2, 3, 4, 5, 5, 6}) {
+      client.read(id).complete(id, 0);
+    }
+
+    assertThat(requests())
+        .extracting(Request::isCertain)
+        .containsExactly(false, false, false, true, true, false, true);
+  }
+
+  @Test
+  void postsDuringAnotherThreadsGapDoNotCountTowardsCertainty() throws Exception {
+    Event gap = client.read(0).event(Gap.TYPE).set(Gap.CONTROL_PATH, false);
+    gap.duration(1000);
+    client.write(gap).inThread(2);
+    for (long id = 1; id <= 8; id++) {
+      client.read(id).complete(id, 0);
+    }
+
+    assertThat(requests())
+        .filteredOn(request -> request.outcome() == COMPLETED)
+        .hasSize(8)
+        .noneMatch(Request::isCertain);
+  }
+
+  @Test
   void aGapInTheCapturesRingLeavesTheCallsAlone() throws Exception {
-    client.read(1).inThread(9).gap(false).inThread(1).complete(1, 0);
+    client
+        .read(1)
+        .inThread(9)
+        .write(client.event(Packet.TYPE))
+        .gap(false)
+        .inThread(1)
+        .complete(1, 0);
 
     assertThat(requests())
         .extracting(Request::outcome, Request::latency)
-        .containsExactly(tuple(COMPLETED, 20L));
+        .containsExactly(tuple(COMPLETED, 30L));
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
 import io.verbscope.events.catalog.MemoryEvents.DeregisterRegion;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
 import io.verbscope.events.catalog.PacketEvents.CaptureGap;
+import io.verbscope.events.catalog.QueueEvents.CreateCq;
 import io.verbscope.events.catalog.QueueEvents.CreateQp;
 import io.verbscope.events.catalog.QueueEvents.DestroyQp;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
@@ -148,6 +149,8 @@ final class ProcessReplay {
         Region region = new Region(call, domain(event.get(RegisterRegion.PD)));
         regions.put(event.get(RegisterRegion.MR), region);
         trace.add(region);
+      } else if (event.is(CreateCq.TYPE)) {
+        trace.addCompletionQueue(event.get(CreateCq.CQ), event.get(CreateCq.ENTRIES));
       } else if (event.is(CreateQp.TYPE)) {
         begin(event, call, domain(event.get(CreateQp.PD)));
       }
@@ -180,8 +183,11 @@ final class ProcessReplay {
     if (event.is(Gap.TYPE)) {
       long records = Objects.requireNonNullElse(event.find(Gap.RECORDS), 0L);
       trace.addGap(sighting, records, event.get(Gap.CONTROL_PATH) != 0);
-      // The capture's own ring holds no calls.
-      if (event.threadId() == 0 || callingThreads.contains(event.threadId())) {
+      boolean inCapturesRing =
+          trace.packets() > 0
+              && event.threadId() != 0
+              && !callingThreads.contains(event.threadId());
+      if (!inCapturesRing) {
         trace.lostCallsUntil(event.endTime());
         queuePairs.values().forEach(QueuePair::loseTrack);
       }

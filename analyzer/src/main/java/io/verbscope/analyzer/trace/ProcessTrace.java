@@ -22,6 +22,7 @@ public final class ProcessTrace {
   private final List<QueuePair> queuePairs = new ArrayList<>();
   private final List<Region> regions = new ArrayList<>();
   private final Map<Long, List<Region>> regionsByKey = new HashMap<>();
+  private final Map<Long, Long> completionQueueSizes = new HashMap<>();
   private final List<Sighting> gaps = new ArrayList<>();
   private final List<Sighting> naks = new ArrayList<>();
   private final List<Sighting> strayErrors = new ArrayList<>();
@@ -146,6 +147,14 @@ public final class ProcessTrace {
   void add(Region region) {
     regions.add(region);
     regionsByKey.computeIfAbsent(region.rkey(), _ -> new ArrayList<>(1)).add(region);
+  }
+
+  void addCompletionQueue(long handle, long entries) {
+    completionQueueSizes.put(handle, entries);
+  }
+
+  @Nullable Long entriesOf(long completionQueue) {
+    return completionQueueSizes.get(completionQueue);
   }
 
   void addStrayError(Sighting completion) {

@@ -51,8 +51,8 @@ public final class QueuePair {
     this.beginning = beginning;
     this.domain = domain;
     this.finished = finished;
-    sends = new WorkQueue(finished);
-    receives = new WorkQueue(finished);
+    sends = new WorkQueue(reachOf(CreateQp.MAX_SEND_WR, CreateQp.SEND_CQ), finished);
+    receives = new WorkQueue(reachOf(CreateQp.MAX_RECV_WR, CreateQp.RECV_CQ), finished);
   }
 
   /** Its place among the process's queue pairs, the same each time that the recording is read. */
@@ -168,6 +168,10 @@ public final class QueuePair {
   void posted(Sighting post) {
     Event event = post.event();
     Request request = new Request(this, post);
+    if (process.lostRecordsSince(post)) {
+      // Another thread's gap is still open.
+      loseTrack();
+    }
     if (event.get(Request.fieldsOf(event).accepted()) == 0) {
       finished.accept(request.end(Outcome.REFUSED, null));
     } else if (event.is(PostSend.TYPE)) {
@@ -223,6 +227,11 @@ public final class QueuePair {
       return completion.get(Completion.CQ) == sendCq ? sends : receives;
     }
     return Status.isOnlyForSends(completion.get(Completion.STATUS)) ? sends : null;
+  }
+
+  private long reachOf(Field queueSize, Field cq) {
+    Long entries = process.entriesOf(creation.get(cq));
+    return entries == null ? Long.MAX_VALUE : creation.get(queueSize) + entries;
   }
 
   private @Nullable String addressIn(Field gid, Field lid) {

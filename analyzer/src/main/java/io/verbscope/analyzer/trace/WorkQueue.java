@@ -29,13 +29,17 @@ final class WorkQueue {
     }
   }
 
+  private final long reach;
   private final Consumer<Request> finished;
   private final Map<Long, Deque<Slot>> byId = new HashMap<>();
   private final Deque<Slot> unsignaled = new ArrayDeque<>();
   private long nextPlace;
   private boolean outOfStep;
+  private @Nullable RecentIds sinceLoss;
 
-  WorkQueue(Consumer<Request> finished) {
+  /** {@code reach} is the most requests that can be posted and not yet polled. */
+  WorkQueue(long reach, Consumer<Request> finished) {
+    this.reach = reach;
     this.finished = finished;
   }
 
@@ -44,6 +48,9 @@ final class WorkQueue {
     byId.computeIfAbsent(request.id(), _ -> new ArrayDeque<>(2)).add(slot);
     if (!signaled) {
       unsignaled.add(slot);
+    }
+    if (sinceLoss != null) {
+      sinceLoss.add(request.id());
     }
   }
 
@@ -60,7 +67,9 @@ final class WorkQueue {
     }
     // An error is reported whether or not its request is signaled, so it could be a later one's.
     outOfStep |= status != 0 && !slot.signaled && sameId.size() > 1;
+    boolean couldBeLostOne = sinceLoss != null && !sinceLoss.singlesOut(id, nextPlace - slot.place);
     if (outOfStep
+        || couldBeLostOne
         || (sameId.size() > 1 && sameId.stream().limit(2).anyMatch(other -> other.placeInDoubt))) {
       slot.request.doubt();
     }
@@ -77,7 +86,7 @@ final class WorkQueue {
 
   /** After lost records, a completion may be for a lost request that had the same id. */
   void loseTrack() {
-    outOfStep = true;
+    sinceLoss = new RecentIds(reach);
     abandon();
   }
 
