@@ -27,6 +27,7 @@ import io.verbscope.events.catalog.WorkEvents.PostSend;
 import io.verbscope.journal.format.BatchDecoder;
 import io.verbscope.journal.format.BatchHeader;
 import io.verbscope.journal.format.Layout;
+import io.verbscope.journal.format.Manifest;
 import io.verbscope.journal.write.Recorder;
 import io.verbscope.journal.write.ThreadLog;
 import java.io.IOException;
@@ -243,6 +244,28 @@ class RecorderTest {
     assertThat(postIds(events).size() + ofType(events, Gap.TYPE).get(0).get(Gap.RECORDS))
         .isEqualTo(5000);
     assertThat(ofType(events, ProcessExit.TYPE)).hasSize(1);
+  }
+
+  @Test
+  void whenNoRingFileCanBeMadeTheJournalStillGetsTheCalls() throws IOException {
+    Files.delete(folder.resolve(Layout.RINGS));
+    List<Throwable> faults = new CopyOnWriteArrayList<>();
+    try (Recorder recorder =
+        new Recorder(folder, SMALL_AND_BLOCKING, (event, threads) -> {}, faults::add)) {
+      recorder.startDraining();
+      post(recorder.newThreadLog(), 0, 5000);
+    }
+
+    assertThat(faults).hasSize(1);
+    assertThat(postIds(read(folder))).isEqualTo(ids(0, 5000));
+  }
+
+  @Test
+  void aManifestKeepsAnyName() throws IOException {
+    Manifest manifest = new Manifest("h\u00f6st", 1, "a\\b\npid=2", "25", "0", "", -5);
+    manifest.write(folder);
+
+    assertThat(Manifest.read(folder)).isEqualTo(manifest);
   }
 
   @Test

@@ -32,7 +32,7 @@ final class Recordings {
     return RecordingFolders.create(out, new Manifest("host", 1, "Test", "25", "0", "clock", 0));
   }
 
-  static Recorder recorder(Path folder, RecorderSettings settings) throws IOException {
+  static Recorder recorder(Path folder, RecorderSettings settings) {
     return new Recorder(folder, settings, (event, threads) -> {}, Throwable::printStackTrace);
   }
 

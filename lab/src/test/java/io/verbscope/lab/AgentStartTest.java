@@ -28,6 +28,15 @@ class AgentStartTest {
       import java.util.*;
       public class Witness {
         public static void main(String[] args) throws Exception {
+          // These take effect only if nothing has used the time zone or the network yet.
+          System.setProperty("user.timezone", "Asia/Tokyo");
+          System.setProperty("java.net.preferIPv4Stack", "true");
+          System.out.println(TimeZone.getDefault().getID());
+          try (var unconnected = java.nio.channels.DatagramChannel.open(java.net.StandardProtocolFamily.INET6)) {
+            System.out.println("IPv6 is on");
+          } catch (UnsupportedOperationException e) {
+            System.out.println("IPv6 is off");
+          }
           if (args.length > 0) {
             try {
               Class.forName("io.verbscope.verbs.Device").getMethod("openFirst").invoke(null);
@@ -40,9 +49,7 @@ class AgentStartTest {
               "org.slf4j.Logger", "io.verbscope.events.Event")) {
             System.out.println(ClassLoader.getSystemResource(name.replace('.', '/') + ".class"));
           }
-          Set<String> keys = new TreeSet<>(System.getProperties().stringPropertyNames());
-          keys.remove("user.timezone");
-          System.out.println(keys);
+          System.out.println(new TreeSet<>(System.getProperties().stringPropertyNames()));
           System.out.println(jdk.jfr.FlightRecorder.isInitialized());
           System.out.println(Object.class.getModule().isOpen("sun.nio.ch", Witness.class.getModule()));
         }

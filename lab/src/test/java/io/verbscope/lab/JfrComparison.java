@@ -94,7 +94,7 @@ final class JfrComparison {
 
   private static boolean isSame(JsonNode expected, Object actual) {
     if (expected.isMissingNode() || expected.isNull()) {
-      return actual == null || actual.equals(Long.MIN_VALUE);
+      return actual == null || actual.equals(-1L);
     }
     if (expected.isArray()) {
       return (expected.isEmpty()

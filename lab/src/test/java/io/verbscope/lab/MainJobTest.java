@@ -196,7 +196,7 @@ class MainJobTest {
             "statusName = \"remote access error\"",
             "opcodeName = \"RDMA_READ\"",
             "length = 4.0 kB",
-            "opcode = N/A");
+            "opcodeName = N/A");
     assertThat(printed)
         .contains("io.verbscope.samples.RegionClient.run()")
         .doesNotContain("io.verbscope.agent");

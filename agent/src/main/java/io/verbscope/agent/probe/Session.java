@@ -22,8 +22,7 @@ public final class Session {
   private final AtomicBoolean storageFailed = new AtomicBoolean();
   private final List<PacketSource> packetSources = new CopyOnWriteArrayList<>();
 
-  public Session(Path folder, RecorderSettings settings, boolean hasJfr, Warnings warnings)
-      throws IOException {
+  public Session(Path folder, RecorderSettings settings, boolean hasJfr, Warnings warnings) {
     this.folder = folder;
     this.warnings = warnings;
     jfr = hasJfr ? new JfrSink(fault -> warnings.warn("no more events go to JFR", fault)) : null;

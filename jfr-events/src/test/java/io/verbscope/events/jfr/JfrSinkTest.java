@@ -61,7 +61,7 @@ class JfrSinkTest {
         .isCloseTo(50_000_000, within(500_000L));
     assertThat(post.getThread("callingThread").getJavaName()).isEqualTo("caller");
     assertThat(post.getString("opcodeName")).isEqualTo("RDMA_READ");
-    assertThat(post.getLong("rkey")).as("absent").isEqualTo(Long.MIN_VALUE);
+    assertThat(post.getLong("rkey")).as("absent").isEqualTo(-1);
   }
 
   @Test

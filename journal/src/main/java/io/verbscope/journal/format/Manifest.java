@@ -2,9 +2,10 @@ package io.verbscope.journal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringReader;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,22 +28,23 @@ public record Manifest(
   private static final int MAX_BYTES = 64 * 1024;
   private static final String FORMAT = "verbscope_format";
 
+  // Properties.store would fix the JVM's time zone, and a channel its choice of IP stack, before
+  // the
+  // application's main method could set either.
   public void write(Path folder) throws IOException {
-    Properties properties = new Properties();
-    properties.setProperty(FORMAT, Integer.toString(Layout.FORMAT_VERSION));
-    properties.setProperty("host", host);
-    properties.setProperty("pid", Long.toString(pid));
-    properties.setProperty("application", application);
-    properties.setProperty("java_version", javaVersion);
-    properties.setProperty("agent_version", agentVersion);
-    properties.setProperty("clock_id", clockId);
-    properties.setProperty("epoch_offset_ns", Long.toString(epochOffset));
-    StringWriter text = new StringWriter();
-    properties.store(text, null);
-    // Sorted, and without the comment that has the date.
     List<String> lines =
-        text.toString().lines().filter(line -> !line.startsWith("#")).sorted().toList();
-    Files.write(folder.resolve(Layout.MANIFEST), lines);
+        List.of(
+            line(FORMAT, Layout.FORMAT_VERSION),
+            line("host", host),
+            line("pid", pid),
+            line("application", application),
+            line("java_version", javaVersion),
+            line("agent_version", agentVersion),
+            line("clock_id", clockId),
+            line("epoch_offset_ns", epochOffset));
+    try (OutputStream out = new FileOutputStream(folder.resolve(Layout.MANIFEST).toFile())) {
+      out.write(String.join("", lines).getBytes(UTF_8));
+    }
   }
 
   /** Reads a recording's manifest. A failure's message says what is wrong with it. */
@@ -75,6 +77,12 @@ public record Manifest(
         text(properties, "agent_version"),
         text(properties, "clock_id"),
         number(properties, "epoch_offset_ns"));
+  }
+
+  private static String line(String key, Object value) {
+    String escaped =
+        value.toString().replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
+    return key + "=" + escaped + "\n";
   }
 
   private static String text(Properties properties, String key) throws IOException {

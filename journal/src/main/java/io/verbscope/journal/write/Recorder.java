@@ -34,8 +34,7 @@ public final class Recorder implements AutoCloseable {
    * @param onFault told when storage fails; recording goes on as far as the rings allow
    */
   public Recorder(
-      Path folder, RecorderSettings settings, Listener listener, Consumer<Throwable> onFault)
-      throws IOException {
+      Path folder, RecorderSettings settings, Listener listener, Consumer<Throwable> onFault) {
     this.settings = settings;
     this.onFault = onFault;
     rings =

@@ -19,10 +19,10 @@ final class RingFile {
 
   final Ring ring;
   final RingWriter writer;
-  private final File file;
+  private final @Nullable File file;
   volatile @Nullable Thread owner;
 
-  private RingFile(File file, Ring ring, BooleanSupplier waitForRoom) {
+  private RingFile(@Nullable File file, Ring ring, BooleanSupplier waitForRoom) {
     this.file = file;
     this.ring = ring;
     writer = new RingWriter(ring, waitForRoom);
@@ -47,6 +47,13 @@ final class RingFile {
     }
   }
 
+  /** A small ring for when no file can be made. What the drain does not take from it is lost. */
+  static RingFile inMemory(int id, BooleanSupplier waitForRoom) {
+    int size = Ring.HEADER_BYTES + Ring.MIN_BYTES;
+    ByteBuffer memory = ByteBuffer.allocateDirect(size + Long.BYTES).alignedSlice(Long.BYTES);
+    return new RingFile(null, Ring.format(memory.slice(0, size), id), waitForRoom);
+  }
+
   private static ByteBuffer mapTouched(RandomAccessFile out, int size) throws IOException {
     // Real writes claim the disk blocks now: a store to a hole on a full disk would be a SIGBUS.
     byte[] zeros = new byte[Ring.MIN_BYTES];
@@ -60,17 +67,18 @@ final class RingFile {
     return memory;
   }
 
-  boolean isDrained() {
-    return ring.drained() == ring.written();
-  }
-
   /** The mapping stays valid, so a thread that still writes comes to no harm. */
   void delete() throws IOException {
-    Files.deleteIfExists(file.toPath());
+    if (file != null) {
+      Files.deleteIfExists(file.toPath());
+    }
   }
 
   /** Gives back the space that was never used. Nothing may be written afterwards. */
   void shrink() throws IOException {
+    if (file == null) {
+      return;
+    }
     try (RandomAccessFile out = new RandomAccessFile(file, "rw")) {
       out.setLength(ring.usedBytes());
     }

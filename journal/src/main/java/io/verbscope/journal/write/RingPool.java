@@ -25,23 +25,23 @@ final class RingPool {
   private final Consumer<IOException> onFault;
   private final List<RingFile> all = new CopyOnWriteArrayList<>();
   private final Deque<RingFile> free = new ArrayDeque<>();
-  private final RingFile control;
+  private volatile @Nullable RingFile control;
   private @Nullable RingFile shared;
   private int owned;
   private boolean mayGrow = true;
 
-  RingPool(Path folder, int ringBytes, BooleanSupplier waitForRoom, Consumer<IOException> onFault)
-      throws IOException {
+  RingPool(Path folder, int ringBytes, BooleanSupplier waitForRoom, Consumer<IOException> onFault) {
     this.folder = folder;
     this.ringBytes = ringBytes;
     this.waitForRoom = waitForRoom;
     this.onFault = onFault;
-    control = RingFile.create(folder, Ring.CONTROL_RING_ID, ringBytes, waitForRoom);
-    all.add(control);
   }
 
+  // Made at first use: mapping a file loads the JDK's networking, which an application may yet want
+  // to configure.
   RingFile control() {
-    return control;
+    RingFile ring = control;
+    return ring == null ? createControl() : ring;
   }
 
   List<RingFile> all() {
@@ -50,6 +50,7 @@ final class RingPool {
 
   /** A ring for this thread's data path. If it has no owner, writers must lock it. */
   synchronized RingFile lease(Thread thread) {
+    RingFile lastResort = control();
     if (!isVirtual(thread)) {
       RingFile own = free.poll();
       if (own == null && owned < MAX_OWNED_RINGS) {
@@ -66,7 +67,7 @@ final class RingPool {
     if (shared == null) {
       shared = grow();
     }
-    return shared == null ? control : shared;
+    return shared == null ? lastResort : shared;
   }
 
   synchronized void giveBack(RingFile ring) {
@@ -75,7 +76,22 @@ final class RingPool {
   }
 
   synchronized void stopGrowing() {
+    // The exit record needs it.
+    createControl();
     mayGrow = false;
+  }
+
+  private synchronized RingFile createControl() {
+    RingFile ring = control;
+    if (ring == null) {
+      ring = grow();
+    }
+    if (ring == null) {
+      ring = RingFile.inMemory(Ring.CONTROL_RING_ID, waitForRoom);
+      all.add(ring);
+    }
+    control = ring;
+    return ring;
   }
 
   private @Nullable RingFile grow() {
