@@ -297,6 +297,7 @@
             </includes>
             <googleJavaFormat>
               <version>1.36.1</version>
+              <reflowLongStrings>true</reflowLongStrings>
             </googleJavaFormat>
           </java>
         </configuration>

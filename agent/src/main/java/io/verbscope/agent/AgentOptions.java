@@ -28,7 +28,8 @@ record AgentOptions(
         capture=INTERFACE    record the headers of RoCE packets on this network interface (none)
         payload=on|off       keep the captured packets whole, with your data in them (off)
         overflow=drop|block  when a ring is full, drop and count records, or wait (drop)
-        ring-size=SIZE       a power of two from 64k to 1g, for each thread that posts or polls (4m)""";
+        ring-size=SIZE       a power of two from 64k to 1g, for each thread that posts or polls (4m)\
+      """;
 
   private static final Set<String> KEYS =
       Set.of("out", "jfr", "capture", "payload", "overflow", "ring-size");

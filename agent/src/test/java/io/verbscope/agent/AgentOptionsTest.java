@@ -49,18 +49,18 @@ class AgentOptionsTest {
       quoteCharacter = '"',
       textBlock =
           """
-      output=x             | unknown option 'output'
-      out                  | the option 'out' needs a value
-      out=                 | the option 'out' needs a value
-      out=a,out=b          | the option 'out' is given twice
-      jfr=yes              | jfr must be off or on, not 'yes'
-      overflow=wait        | overflow must be drop or block, not 'wait'
-      capture=/dev/eth0    | capture must name a network interface
-      ring-size=3m         | ring-size must be a power of two from 64k to 1g, not '3m'
-      ring-size=32k        | ring-size must be
-      ring-size=2g         | ring-size must be
-      ring-size=8589934592g | ring-size must be
-      """)
+          output=x             | unknown option 'output'
+          out                  | the option 'out' needs a value
+          out=                 | the option 'out' needs a value
+          out=a,out=b          | the option 'out' is given twice
+          jfr=yes              | jfr must be off or on, not 'yes'
+          overflow=wait        | overflow must be drop or block, not 'wait'
+          capture=/dev/eth0    | capture must name a network interface
+          ring-size=3m         | ring-size must be a power of two from 64k to 1g, not '3m'
+          ring-size=32k        | ring-size must be
+          ring-size=2g         | ring-size must be
+          ring-size=8589934592g | ring-size must be
+          """)
   void aMistakeIsNamed(String options, String message) {
     assertThatThrownBy(() -> AgentOptions.parse(options)).hasMessageStartingWith(message);
   }

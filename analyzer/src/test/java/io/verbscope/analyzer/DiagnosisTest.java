@@ -90,6 +90,17 @@ class DiagnosisTest {
   }
 
   @Test
+  void memoryRegisteredAgainUnderTheSameKeyIsJudgedAsItIsNow() throws Exception {
+    BuiltProcess server = server("a").register().deregister();
+    server
+        .write(server.registration(1, BuiltProcess.RKEY).set(RegisterRegion.ACCESS, 1))
+        .at(AFTER)
+        .exit();
+
+    assertThat(causeWith(server)).isEqualTo("missing-access-flag");
+  }
+
+  @Test
   void acrossHostsTwoFittingRegionsWithOneKeySettleNothing() throws Exception {
     assertThat(causeWith(server("b").register().deregister().register().deregister().exit()))
         .isNull();

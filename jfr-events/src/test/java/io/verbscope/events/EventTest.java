@@ -42,7 +42,8 @@ class EventTest {
 
     assertThat(FieldText.allOf(event))
         .isEqualTo(
-            "errno=ENOMEM wr_id=18446744073709551615 opcode=99 flags=FENCE|SIGNALED|0x100 rkey=0xabc");
+            "errno=ENOMEM wr_id=18446744073709551615 opcode=99 flags=FENCE|SIGNALED|0x100"
+                + " rkey=0xabc");
   }
 
   @ParameterizedTest

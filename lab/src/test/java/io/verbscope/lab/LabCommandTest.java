@@ -22,7 +22,8 @@ class LabCommandTest {
   void outputFilesAndStatusComeBackAndOtherWritesDoNot() throws Exception {
     Path outside = folder.resolve("outside");
     String script =
-        "echo \"$0\"; ls /sys/class/net /sys/class/infiniband | xargs >&2; echo kept >file; touch \"$1\"; exit 7";
+        "echo \"$0\"; ls /sys/class/net /sys/class/infiniband | xargs >&2; echo kept >file; touch"
+            + " \"$1\"; exit 7";
 
     Ran ran = Ran.onHost(folder, LAB, "--out", "a b,c", "sh", "-c", script, "it's $HOME", outside);
 

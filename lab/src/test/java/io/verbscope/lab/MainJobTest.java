@@ -129,7 +129,8 @@ class MainJobTest {
   @Test
   void theExportHasThePacketsThatTcpdumpSawButNoPayload() throws Exception {
     String fields =
-        "frame.len ip.src ip.id infiniband.bth.opcode infiniband.bth.psn infiniband.reth.va infiniband.aeth.syndrome";
+        "frame.len ip.src ip.id infiniband.bth.opcode infiniband.bth.psn infiniband.reth.va"
+            + " infiniband.aeth.syndrome";
     Path reference = folder.resolve("tcpdump.pcap");
 
     assertThat(Tshark.fields(exported, "frame", fields))

@@ -52,7 +52,8 @@ class SetUpScriptsTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aDownloadedJdkIsUsedOnlyIfItMatchesItsChecksum(boolean sound) throws Exception {
-    bash("cd \"$CACHE\"; mkdir -p j/bin; touch j/bin/javac; chmod +x j/bin/javac; echo 'JAVA_VERSION=\"25.0.1\"' >j/release; tar -czf served j")
+    bash("cd \"$CACHE\"; mkdir -p j/bin; touch j/bin/javac; chmod +x j/bin/javac; echo"
+            + " 'JAVA_VERSION=\"25.0.1\"' >j/release; tar -czf served j")
         .quietly();
     byte[] archive = Files.readAllBytes(cache.resolve("served"));
     String checksum =

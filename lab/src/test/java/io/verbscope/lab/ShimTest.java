@@ -89,7 +89,8 @@ class ShimTest {
             entry("chain", "[11, SEND]"),
             entry("received", "[-1, 5, scaga]"),
             entry("refused", "[ibv_post_send, 22, 1, 20]"),
-            entry("flushed", "WR_FLUSH_ERR"));
+            entry("flushed", "WR_FLUSH_ERR"),
+            entry("flushed by", "[true, 0]"));
   }
 
   @ParameterizedTest
@@ -97,21 +98,21 @@ class ShimTest {
       delimiter = '|',
       textBlock =
           """
-      unknown device    | RdmaUnavailableException: No RDMA device is named mlx5_9. This machine has: rxe0, rxe1.
-      no such pkey      | VerbsException: ibv_query_pkey (rxe1 port 1 index 7) failed with ENOENT (2): there is no such
-      no such port      | VerbsException: ibv_query_port (rxe1 port 2) failed with EINVAL (22)
-      skipped state     | VerbsException: ibv_modify_qp (to RTS with [STATE, TIMEOUT,
-      bad access        | VerbsException: ibv_reg_mr (8 bytes) failed with EINVAL (22): REMOTE_WRITE
-      heap memory       | IllegalArgumentException: Memory on the Java heap
-      beyond region     | IndexOutOfBoundsException
-      parent first      | IllegalStateException: The protection domain is still in use
-      queue first       | IllegalStateException: The completion queue is still in use
-      double close      | fine
-      post after close  | IllegalStateException: The queue pair is closed
-      poll after close  | IllegalStateException: The completion queue is closed
-      query after close | IllegalStateException: The device is closed
-      opcode of a flush | IllegalStateException: A completion with status WR_FLUSH_ERR
-      """)
+          unknown device    | RdmaUnavailableException: No RDMA device is named mlx5_9. This machine has: rxe0, rxe1.
+          no such pkey      | VerbsException: ibv_query_pkey (rxe1 port 1 index 7) failed with ENOENT (2): there is no such
+          no such port      | VerbsException: ibv_query_port (rxe1 port 2) failed with EINVAL (22)
+          skipped state     | VerbsException: ibv_modify_qp (to RTS with [STATE, TIMEOUT,
+          bad access        | VerbsException: ibv_reg_mr (8 bytes) failed with EINVAL (22): REMOTE_WRITE
+          heap memory       | IllegalArgumentException: Memory on the Java heap
+          beyond region     | IndexOutOfBoundsException
+          parent first      | IllegalStateException: The protection domain is still in use
+          queue first       | IllegalStateException: The completion queue is still in use
+          double close      | fine
+          post after close  | IllegalStateException: The queue pair is closed
+          poll after close  | IllegalStateException: The completion queue is closed
+          query after close | IllegalStateException: The device is closed
+          opcode of a flush | IllegalStateException: A completion with status WR_FLUSH_ERR
+          """)
   void misuseIsAnExceptionThatSaysWhy(String name, String start) {
     assertThat(SHOWN.get(name)).startsWith(start);
   }
@@ -163,6 +164,9 @@ class ShimTest {
             "21 SEND null null refused null",
             "20 RDMA_WRITE 8 1 completed 0",
             "30 RECV 8 null completed 5");
+    assertThat(Ran.calls(folder, "ibv_post_send").get(1).get("flags_names"))
+        .extracting(JsonNode::asText)
+        .containsExactly("FENCE", "SIGNALED");
     assertThat(Ran.calls(folder, "ibv_post_send").get(1).get("scatter_list").asText())
         .matches("0x\\w+\\+2@0x\\w+,0x\\w+\\+3@0x\\w+");
     assertThat(Ran.calls(folder, "ibv_post_send"))

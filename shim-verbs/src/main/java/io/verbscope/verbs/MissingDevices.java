@@ -10,7 +10,9 @@ final class MissingDevices {
   static String explain(RdmaSysfs kernel) {
     List<String> devices = kernel.devices();
     if (devices.isEmpty()) {
-      return "No RDMA device was found. Load your adapter's driver (such as 'modprobe mlx5_ib'), or make a software device: 'modprobe rdma_rxe && rdma link add rxe0 type rxe netdev INTERFACE'.";
+      return "No RDMA device was found. Load your adapter's driver (such as 'modprobe mlx5_ib'), or"
+          + " make a software device: 'modprobe rdma_rxe && rdma link add rxe0 type rxe"
+          + " netdev INTERFACE'.";
     }
     String found = "The kernel has " + String.join(", ", devices) + ", but ";
     if (!kernel.hasUserVerbs()) {
@@ -18,9 +20,11 @@ final class MissingDevices {
     }
     if (!kernel.hasDeviceNodes()) {
       return found
-          + "/dev/infiniband has no uverbs device. In a container, pass it in: '--device /dev/infiniband'.";
+          + "/dev/infiniband has no uverbs device. In a container, pass it in: '--device"
+          + " /dev/infiniband'.";
     }
     return found
-        + "libibverbs has no driver for it. Install the providers: 'apt-get install ibverbs-providers'.";
+        + "libibverbs has no driver for it. Install the providers: 'apt-get install"
+        + " ibverbs-providers'.";
   }
 }

@@ -53,7 +53,8 @@ class RocePacketTest {
         .isEqualTo(
             tshark(
                 CAPTURES.resolve(capture),
-                "ip.src ip.dst infiniband.bth.opcode infiniband.bth.destqp infiniband.bth.psn infiniband.aeth.syndrome"));
+                "ip.src ip.dst infiniband.bth.opcode infiniband.bth.destqp infiniband.bth.psn"
+                    + " infiniband.aeth.syndrome"));
   }
 
   @ParameterizedTest
@@ -77,7 +78,8 @@ class RocePacketTest {
     }
 
     String headers =
-        "frame.len infiniband.bth.psn infiniband.reth.r_key infiniband.reth.dmalen infiniband.aeth.msn infiniband.deth.srcqp infiniband.immdt";
+        "frame.len infiniband.bth.psn infiniband.reth.r_key infiniband.reth.dmalen"
+            + " infiniband.aeth.msn infiniband.deth.srcqp infiniband.immdt";
     assertThat(String.join("", payloadLengths)).isNotEmpty();
     assertThat(tshark(cut, headers)).isEqualTo(tshark(CAPTURES.resolve(capture), headers));
     assertThat(tshark(cut, "frame.time_epoch")).containsOnly("1700000000.123456789");

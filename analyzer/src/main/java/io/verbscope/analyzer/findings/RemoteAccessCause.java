@@ -27,7 +27,8 @@ final class RemoteAccessCause {
   }
 
   private static final String UNSEEN_CALLS =
-      "Check whether native code in the peer registers, changes or frees memory: the agent sees only calls made through Java.";
+      "Check whether native code in the peer registers, changes or frees memory: the agent sees"
+          + " only calls made through Java.";
 
   private final RemoteAccess access;
   private final QueuePair peer;
@@ -48,8 +49,11 @@ final class RemoteAccessCause {
     if (regions.isEmpty()) {
       return unknownKey();
     }
-    // A key can be given out again. A region that was freed and fits shows that the key is stale.
-    List<Region> fitting = regions.stream().filter(region -> violation(region) == null).toList();
+    // A key can be given out again. The address shows which of its regions the requester meant.
+    List<Region> fitting =
+        regions.stream()
+            .filter(region -> region.contains(access.address(), access.length()))
+            .toList();
     List<Region> suspects = fitting.isEmpty() ? regions : fitting;
     if (suspects.size() > 1 && !suspects.getLast().registration().provablyPrecedes(access.post())) {
       return Verdict.open(
@@ -90,7 +94,8 @@ final class RemoteAccessCause {
       return deregistered(
           region,
           freed,
-          "and nothing else is wrong: its bounds, access flags and protection domain all fit the request");
+          "and nothing else is wrong: its bounds, access flags and protection domain all fit the"
+              + " request");
     }
     if (!coversTheFailure()) {
       return endsTooSoon();
@@ -111,7 +116,8 @@ final class RemoteAccessCause {
             Evidence.withStack(freed, "ibv_dereg_mr freed " + access.key())),
         "Keep the region registered until every peer that has "
             + access.key()
-            + " has confirmed that it is done with it. READ and WRITE give the owner no completion, so it cannot tell by itself. Start from the stack of ibv_dereg_mr.");
+            + " has confirmed that it is done with it. READ and WRITE give the owner no completion,"
+            + " so it cannot tell by itself. Start from the stack of ibv_dereg_mr.");
   }
 
   private @Nullable Verdict violation(Region region) {
@@ -134,7 +140,8 @@ final class RemoteAccessCause {
               + Words.range(region.address(), region.length())
               + ".",
           List.of(registration(region, true)),
-          "Check the address and length that the requester was told, and its offset arithmetic. The remote address is absolute, not an offset into the region.");
+          "Check the address and length that the requester was told, and its offset arithmetic. The"
+              + " remote address is absolute, not an offset into the region.");
     }
     if (!access.isAllowedBy(region.access())) {
       return missingFlag("registered that region", registration(region, true), "ibv_reg_mr");
@@ -166,7 +173,8 @@ final class RemoteAccessCause {
     }
     String reason = "No region of " + owner + " on that device had that key.";
     String advice =
-        "Check how the key reaches the requester: its byte order, an lkey sent in its place, or a key kept from an earlier run of the peer.";
+        "Check how the key reaches the requester: its byte order, an lkey sent in its place, or a"
+            + " key kept from an earlier run of the peer.";
     List<Evidence> evidence = new ArrayList<>();
     for (Region region : peer.process().regions()) {
       if (evidence.isEmpty() && isMeantFor(region)) {

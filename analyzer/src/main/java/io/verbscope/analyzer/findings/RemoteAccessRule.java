@@ -75,8 +75,10 @@ final class RemoteAccessRule implements Rule {
     }
     if (error.queuePair().isPeerInDoubt()) {
       return Verdict.open(
-          "Queue pairs with the peer's address and number were recorded, but their times and first PSNs do not single one out.",
-          "Give diagnose the recordings of one run only. A random first PSN for each connection tells them apart.");
+          "Queue pairs with the peer's address and number were recorded, but their times and first"
+              + " PSNs do not single one out.",
+          "Give diagnose the recordings of one run only. A random first PSN for each connection"
+              + " tells them apart.");
     }
     if (peer == null) {
       String address = Objects.requireNonNullElse(error.queuePair().peerAddress(), "the other end");

@@ -22,7 +22,8 @@ import java.util.Map;
  */
 final class UnexplainedErrorRule implements Rule {
   private static final String ADVICE =
-      "Run 'verbscope trace' on the recordings of both ends to see the requests around it, and 'verbscope events' for each queue pair's attributes.";
+      "Run 'verbscope trace' on the recordings of both ends to see the requests around it, and"
+          + " 'verbscope events' for each queue pair's attributes.";
 
   private static final Map<Long, String> KINDS =
       Map.of(
@@ -123,6 +124,7 @@ final class UnexplainedErrorRule implements Rule {
             Evidence.of(
                 failure.firstSeen(), "ibv_poll_cq gave " + Status.describe(Status.FLUSHED))),
         List.of(failure),
-        "A queue pair also fails when it refuses a request. Give the peer's recording to diagnose too.");
+        "A queue pair also fails when it refuses a request. Give the peer's recording to diagnose"
+            + " too.");
   }
 }

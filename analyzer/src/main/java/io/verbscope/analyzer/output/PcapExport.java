@@ -40,7 +40,8 @@ public final class PcapExport {
     inputs.read(export::visit);
     if (export.packets == 0) {
       throw new InputException(
-          "no packets were captured in these recordings; record with the agent option capture=INTERFACE");
+          "no packets were captured in these recordings; record with the agent option"
+              + " capture=INTERFACE");
     }
     if (export.capturers.size() > 1) {
       warnings.accept(
@@ -55,7 +56,8 @@ public final class PcapExport {
     }
     if (export.cut) {
       warnings.accept(
-          "payloads were not recorded (payload=on does that); Wireshark decodes the headers, but its summary line calls such packets malformed");
+          "payloads were not recorded (payload=on does that); Wireshark decodes the headers, but"
+              + " its summary line calls such packets malformed");
     }
     return export.packets;
   }

@@ -52,7 +52,8 @@ public final class QueueEvents {
         D.type(
             "Create Queue Pair",
             CATEGORY,
-            "A queue pair was created; its capacities are those granted, or after a failure those requested");
+            "A queue pair was created; its capacities are those granted, or after a failure those"
+                + " requested");
 
     private CreateQp() {}
   }

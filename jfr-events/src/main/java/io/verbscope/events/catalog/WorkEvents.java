@@ -53,7 +53,8 @@ public final class WorkEvents {
         D.type(
             "Completion",
             CATEGORY,
-            "One polled completion, stamped when the poll returned; an error has no opcode or length");
+            "One polled completion, stamped when the poll returned; an error has no opcode or"
+                + " length");
 
     private Completion() {}
   }

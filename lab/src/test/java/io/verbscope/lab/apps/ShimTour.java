@@ -75,7 +75,8 @@ public final class ShimTour {
               .id(-1)
               .buffer(link.far.region, 3, 2)
               .addBuffer(link.far.region, 0, 3));
-      SendRequest send = new SendRequest(2).id(11).buffer(from, 0, 2).addBuffer(from, 7, 3);
+      SendRequest send =
+          new SendRequest(2).id(11).fenced(true).buffer(from, 0, 2).addBuffer(from, 7, 3);
       link.near.queuePair.post(
           link.write(10)
               .write(link.far.region.address() + 100, link.far.region.remoteKey())
@@ -126,6 +127,12 @@ public final class ShimTour {
       link.far.queuePair.post(new ReceiveRequest().id(30).buffer(link.far.region, 0, 8));
       link.far.queuePair.modify(Transition.to(QueuePairState.ERR));
       show("flushed", () -> link.far.await().status(0));
+      show(
+          "flushed by",
+          () ->
+              List.of(
+                  link.far.polled.queuePairNumber(0) == link.far.queuePair.number(),
+                  link.far.polled.vendorError(0)));
       show("opcode of a flush", () -> link.far.polled.opcode(0));
     }
   }

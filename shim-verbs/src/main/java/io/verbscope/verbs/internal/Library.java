@@ -121,7 +121,8 @@ final class Library {
       throw new RdmaUnavailableException(
           "Cannot load "
               + name
-              + ". Install it: 'apt-get install libibverbs1 ibverbs-providers' on Debian and Ubuntu, 'dnf install libibverbs' on Fedora and RHEL.");
+              + ". Install it: 'apt-get install libibverbs1 ibverbs-providers' on Debian and"
+              + " Ubuntu, 'dnf install libibverbs' on Fedora and RHEL.");
     }
   }
 }

@@ -30,9 +30,4 @@ public final class Memory {
   public static void copy(long address, byte[] into, int length) {
     MemorySegment.copy(ALL, JAVA_BYTE, address, into, 0, length);
   }
-
-  /** Reads a NUL-terminated string. */
-  public static String stringAt(long address) {
-    return ALL.getString(address);
-  }
 }
