@@ -69,8 +69,7 @@ final class Tshark {
             "ip.dst infiniband.bth.destqp infiniband.bth.psn infiniband.reth.r_key");
 
     assertThat(expected).hasSizeGreaterThanOrEqualTo(4);
-    // A slow guest may send a request again.
-    assertThat(captured.stream().distinct().toList()).isEqualTo(expected);
+    assertThat(captured).isEqualTo(expected);
     assertThat(fields(capture, "_ws.malformed || !infiniband", "frame.number")).isEmpty();
   }
 }

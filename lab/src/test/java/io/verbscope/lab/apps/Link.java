@@ -50,7 +50,7 @@ final class Link implements AutoCloseable {
       queuePair.modify(Transition.toInit(1, Access.REMOTE_READ, Access.REMOTE_WRITE));
       queuePair.modify(
           Transition.toReadyToReceive(route, Mtu.MTU_1024, peer.queuePair.number(), 0xff_ffff));
-      queuePair.modify(Transition.toReadyToSend(0xff_ffff));
+      queuePair.modify(Transition.toReadyToSend(0xff_ffff).timeout(20));
     }
 
     Completions await() {
