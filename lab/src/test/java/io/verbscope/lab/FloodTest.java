@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -89,20 +91,34 @@ class FloodTest {
         .contains(call, "NEVER RETURNED");
   }
 
-  private Ran flood(String options, int rounds, String ending) throws Exception {
-    Ran ran =
-        Ran.onHost(
-            folder,
-            Checkout.JAVA,
-            Checkout.NATIVE_ACCESS,
-            "-XX:-CreateCoredumpOnCrash",
-            "-Dio.verbscope.verbs.library=" + build.resolve("instant.so"),
-            Checkout.agent("out=.," + options),
-            "-cp",
-            Checkout.APPS,
-            Flood.class.getName(),
-            rounds,
-            ending);
+  @Test
+  void theShippedSettingsPutTheDataPathInARecordingOfTheUsers() throws Exception {
+    Path settings = Checkout.ROOT.resolve("jfr-events/src/main/resources/verbscope.jfc");
+    String recording =
+        "-XX:StartFlightRecording:filename=own.jfr,settings=default,settings=" + settings;
+    flood("overflow=block", 1, "exit", recording).quietly();
+
+    Map<String, Long> inJfr =
+        RecordingFile.readAllEvents(folder.resolve("own.jfr")).stream()
+            .collect(
+                Collectors.groupingBy(
+                    event -> event.getEventType().getName(), Collectors.counting()));
+    long posts = Flood.POSTS_PER_ROUND;
+    assertThat(inJfr)
+        .contains(entry("verbscope.PostSend", posts), entry("verbscope.Completion", posts))
+        .containsKey("jdk.JVMInformation");
+  }
+
+  private Ran flood(String options, int rounds, String ending, String... jvmFlags)
+      throws Exception {
+    List<Object> command =
+        new ArrayList<>(
+            List.of(Checkout.JAVA, Checkout.NATIVE_ACCESS, "-XX:-CreateCoredumpOnCrash"));
+    command.addAll(List.of(jvmFlags));
+    command.add("-Dio.verbscope.verbs.library=" + build.resolve("instant.so"));
+    command.add(Checkout.agent("out=.," + options));
+    command.addAll(List.of("-cp", Checkout.APPS, Flood.class.getName(), rounds, ending));
+    Ran ran = Ran.onHost(folder, command.toArray());
     Inputs.open(List.of(folder), Assertions::fail).read(sighting -> count(sighting.event()));
     return ran;
   }

@@ -23,8 +23,7 @@ final class DeviceList implements AutoCloseable {
       return;
     }
     list = Failures.pointer("ibv_get_device_list", result, "");
-    for (long entry = list; Memory.pointerAt(entry) != 0; entry += Memory.POINTER_BYTES) {
-      long device = Memory.pointerAt(entry);
+    for (long device : Memory.pointersAt(list)) {
       devices.put(IbvDevice.NAME.text(device), device);
     }
   }

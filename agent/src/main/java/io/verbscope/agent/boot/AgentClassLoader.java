@@ -91,8 +91,7 @@ final class AgentClassLoader extends ClassLoader {
   private @Nullable InputStream classFile(String name) throws IOException {
     String file = name.replace('.', '/') + ".class";
     // The JDK warns of Unsafe once a process. With a copy of the class, Chronicle neither causes
-    // that
-    // warning nor uses it up: see Isolation.
+    // that warning nor uses it up: see Isolation.
     if (name.startsWith(UNSAFE) && Runtime.version().feature() >= FIRST_JDK_TO_WARN_OF_UNSAFE) {
       return getParent().getResourceAsStream(file);
     }

@@ -67,8 +67,8 @@ final class DeviceVerbs {
 
   private static String namesIn(long list) {
     StringJoiner names = new StringJoiner(",");
-    for (long entry = list; Memory.pointerAt(entry) != 0; entry += Memory.POINTER_BYTES) {
-      names.add(IbvDevice.NAME.text(Memory.pointerAt(entry)));
+    for (long device : Memory.pointersAt(list)) {
+      names.add(IbvDevice.NAME.text(device));
     }
     return names.toString();
   }

@@ -18,9 +18,7 @@ public final class EventsOutput {
   public static void text(Inputs inputs, Predicate<Event> filter, boolean stacks, Writer out)
       throws InputException, IOException {
     Terminal terminal = new Terminal(out);
-    int labelWidth =
-        inputs.sources().stream().mapToInt(source -> source.label().length()).max().orElse(0);
-    int[] widths = {0, labelWidth, 8, 20, 0};
+    int[] widths = {0, Terminal.labelWidth(inputs), 8, 20, 0};
     inputs.read(
         sighting -> {
           Event event = sighting.event();

@@ -1,5 +1,6 @@
 package io.verbscope.analyzer.output;
 
+import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.events.Event;
 import java.io.IOException;
 import java.io.Writer;
@@ -68,6 +69,11 @@ public final class Terminal {
       return name;
     }
     return event.threadId() == 0 ? "-" : "#" + event.threadId();
+  }
+
+  /** The width of a column of process labels. */
+  static int labelWidth(Inputs inputs) {
+    return inputs.sources().stream().mapToInt(source -> source.label().length()).max().orElse(0);
   }
 
   static String count(long count, String noun) {

@@ -37,10 +37,9 @@ public final class TraceText {
     terminal = new Terminal(out);
     trace = Trace.of(inputs, request -> allIdBits |= request.id());
     numbers = new ConnectionNumbers(trace.connections());
-    int label =
-        inputs.sources().stream().mapToInt(source -> source.label().length()).max().orElse(0);
+
     int id = Math.max("WR_ID".length(), Long.toUnsignedString(allIdBits).length());
-    widths = new int[] {15, 4, label, id, 10, 6, 8, 8, 8, 0};
+    widths = new int[] {15, 4, Terminal.labelWidth(inputs), id, 10, 6, 8, 8, 8, 0};
   }
 
   public static void write(Inputs inputs, Writer out) throws InputException, IOException {

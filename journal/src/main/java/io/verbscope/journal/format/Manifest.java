@@ -29,8 +29,7 @@ public record Manifest(
   private static final String FORMAT = "verbscope_format";
 
   // Properties.store would fix the JVM's time zone, and a channel its choice of IP stack, before
-  // the
-  // application's main method could set either.
+  // the application's main method could set either.
   public void write(Path folder) throws IOException {
     List<String> lines =
         List.of(

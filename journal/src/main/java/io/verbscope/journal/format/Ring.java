@@ -64,6 +64,11 @@ public final class Ring {
     mask = (int) memory.getLong(CAPACITY) - 1;
   }
 
+  /** Zeroed memory outside the heap, aligned as a ring's header words must be. */
+  public static ByteBuffer allocate(int bytes) {
+    return ByteBuffer.allocateDirect(bytes + Long.BYTES).alignedSlice(Long.BYTES).slice(0, bytes);
+  }
+
   /** Formats zeroed memory of {@link #HEADER_BYTES} plus a power of two. */
   public static Ring format(ByteBuffer memory, int id) {
     memory.order(ByteOrder.LITTLE_ENDIAN);

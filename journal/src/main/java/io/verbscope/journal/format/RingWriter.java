@@ -53,13 +53,12 @@ public final class RingWriter {
     return true;
   }
 
-  /** Writes the gap record that is due, if there is room. Returns whether none is due any more. */
-  public boolean reportDrops() {
+  /** Writes the gap record that is due, if there is room. */
+  public void reportDrops() {
     if (dropping && hasRoom(gapWords) && ring.unreportedDrops(gap)) {
       append(gap.set(Gap.REASON, RING_FULL_BYTES), gapWords);
       dropping = false;
     }
-    return !dropping;
   }
 
   private void append(Event event, int words) {

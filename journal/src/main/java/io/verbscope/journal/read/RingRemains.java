@@ -44,16 +44,14 @@ final class RingRemains {
   }
 
   // Outside the heap, and a copy, since a running process goes on writing. The header is read
-  // before
-  // the records, so those that it counts are there unless they were overwritten, which shows.
+  // before the records, so those that it counts are there unless they were overwritten, which
+  // shows.
   private static ByteBuffer snapshot(Path file) throws IOException, DamagedDataException {
     try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
       if (channel.size() > Ring.HEADER_BYTES + Ring.MAX_BYTES) {
         throw new DamagedDataException("larger than any ring");
       }
-      int size = (int) channel.size();
-      ByteBuffer copy =
-          ByteBuffer.allocateDirect(size + Long.BYTES).alignedSlice(Long.BYTES).slice(0, size);
+      ByteBuffer copy = Ring.allocate((int) channel.size());
       int read = 0;
       while (copy.hasRemaining() && read >= 0) {
         read = channel.read(copy);

@@ -49,9 +49,8 @@ final class RingFile {
 
   /** A small ring for when no file can be made. What the drain does not take from it is lost. */
   static RingFile inMemory(int id, BooleanSupplier waitForRoom) {
-    int size = Ring.HEADER_BYTES + Ring.MIN_BYTES;
-    ByteBuffer memory = ByteBuffer.allocateDirect(size + Long.BYTES).alignedSlice(Long.BYTES);
-    return new RingFile(null, Ring.format(memory.slice(0, size), id), waitForRoom);
+    ByteBuffer memory = Ring.allocate(Ring.HEADER_BYTES + Ring.MIN_BYTES);
+    return new RingFile(null, Ring.format(memory, id), waitForRoom);
   }
 
   private static ByteBuffer mapTouched(RandomAccessFile out, int size) throws IOException {

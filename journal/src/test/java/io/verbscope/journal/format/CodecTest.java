@@ -90,9 +90,7 @@ class CodecTest {
   }
 
   private static ByteBuffer ringMemory() {
-    return ByteBuffer.allocateDirect(Ring.HEADER_BYTES + RING_BYTES + 8)
-        .alignedSlice(8)
-        .slice(0, Ring.HEADER_BYTES + RING_BYTES);
+    return Ring.allocate(Ring.HEADER_BYTES + RING_BYTES);
   }
 
   private static void flipBit(ByteBuffer memory, int at, SplittableRandom random) {

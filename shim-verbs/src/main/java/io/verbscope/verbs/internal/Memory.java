@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Native memory by address. Nothing here is checked: the caller knows that the address is live. */
 public final class Memory {
@@ -15,6 +17,15 @@ public final class Memory {
 
   public static long pointerAt(long address) {
     return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address);
+  }
+
+  /** Reads a NULL-terminated array of pointers. */
+  public static List<Long> pointersAt(long address) {
+    List<Long> pointers = new ArrayList<>();
+    for (long entry = address; pointerAt(entry) != 0; entry += POINTER_BYTES) {
+      pointers.add(pointerAt(entry));
+    }
+    return pointers;
   }
 
   public static int intAt(long address) {
