@@ -28,6 +28,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -94,6 +95,23 @@ class RecoveryTest {
     assertThat(postIds(read(copy))).isEqualTo(ids(0, 100));
     assertThat(ofType(read(copy), Gap.TYPE)).hasSize(1);
     assertThat(Recording.open(copy).problems()).singleElement().asString().contains("has moved on");
+  }
+
+  @Test
+  void aJournalThatGrowsWhileItIsOpenedIsNotTakenForDamaged() throws Exception {
+    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
+      recorder.startDraining();
+      post(recorder.newThreadLog(), 0, 1);
+      recorder.flush();
+      Thread writer = new Thread(() -> post(recorder.newThreadLog(), 1, 6_000_000));
+      writer.start();
+      List<String> problems = new ArrayList<>();
+      while (writer.isAlive()) {
+        problems.addAll(Recording.open(folder).problems());
+      }
+
+      assertThat(problems).noneMatch(problem -> problem.startsWith("the journal"));
+    }
   }
 
   @Test

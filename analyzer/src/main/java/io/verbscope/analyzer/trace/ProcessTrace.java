@@ -34,12 +34,11 @@ public final class ProcessTrace {
   private long failedCalls;
   private long unreturnedCalls;
   private long packets;
-  private boolean controlPathWhole;
+  private boolean controlPathWhole = true;
   private boolean exited;
 
   ProcessTrace(Source source) {
     this.source = source;
-    controlPathWhole = source.recording().problems().isEmpty();
   }
 
   public Source source() {

@@ -49,6 +49,19 @@ final class QueueFile implements Closeable {
   }
 
   @Nullable Batch next() throws IOException {
+    long start = position;
+    Batch batch = search();
+    if (batch == null || batch.offset() == start) {
+      return batch;
+    }
+    // A running process may have filled what was passed over, so that is read afresh.
+    position = start;
+    windowStart = start;
+    window.limit(0);
+    return search();
+  }
+
+  private @Nullable Batch search() throws IOException {
     damageAt = -1;
     boolean inStep = true;
     while (fill(WORD)) {
@@ -65,7 +78,7 @@ final class QueueFile implements Closeable {
         position = next;
       } else {
         // Zero, or an excerpt that was never committed, is how the written part ends.
-        if (inStep && word > 0) {
+        if (inStep && word > 0 && !hasGrownPastLimit(next)) {
           damageAt = offset;
         }
         inStep = false;
@@ -90,6 +103,10 @@ final class QueueFile implements Closeable {
         window.slice((int) (position - windowStart) + WORD, length).order(ByteOrder.LITTLE_ENDIAN);
     BatchHeader header = BatchHeader.of(bytes);
     return header == null ? null : new Batch(position, position + WORD + length, header, bytes);
+  }
+
+  private boolean hasGrownPastLimit(long excerptEnd) throws IOException {
+    return excerptEnd > limit && excerptEnd <= channel.size();
   }
 
   private boolean looksLikeBatch() throws IOException {
