@@ -122,4 +122,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Elsewhere the jar is built without its C library, and native=on says so. -->
+    <profile>
+      <id>hooks</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+        <file>
+          <exists>/usr/bin/gcc</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/src/main/c/build</executable>
+                  <arguments>
+                    <argument>${java.home}</argument>
+                    <argument>${project.build.outputDirectory}/io/verbscope/agent/natives</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

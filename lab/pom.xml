@@ -12,6 +12,10 @@
   <description>The guest with real RDMA devices, and the end-to-end tests</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.verbscope</groupId>
+      <artifactId>journal</artifactId>
+    </dependency>
     <!-- So that the archive is built before it is tested. -->
     <dependency>
       <groupId>io.verbscope</groupId>
@@ -48,6 +52,11 @@
     <dependency>
       <groupId>org.openjdk.jmc</groupId>
       <artifactId>flightrecorder</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -182,12 +191,6 @@
             <phase>integration-test</phase>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>

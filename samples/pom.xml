@@ -62,6 +62,21 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- For the scenarios in the lab. It is no part of the archive. -->
+          <execution>
+            <id>jucx</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>org.openucx:jucx:1.19.1-rc2</artifact>
+              <outputDirectory>${project.build.directory}/bindings</outputDirectory>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -11,9 +11,13 @@ ensure_conda_package() {
   from_conda_forge "$@" && echo "$package" >"$folder/.installed"
 }
 
+# JUCX's jars hold no UCX, and Debian's is too old for the newer ones.
+ensure_ucx() {
+  ensure_conda_package "$CACHE/ucx" ucx=1.22
+}
+
 ensure_conda_packages() {
-  # JUCX's jars hold no UCX, and Debian's is too old for the newer ones.
-  ensure_conda_package "$CACHE/ucx" ucx=1.22 &&
+  ensure_ucx &&
     # What the JDK depends on is for fonts, sound and windows.
     ensure_conda_package "$CACHE/jdk-21" openjdk=21 --no-deps
 }

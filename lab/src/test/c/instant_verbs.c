@@ -1,14 +1,15 @@
 /*
  * A test double for libibverbs whose calls return at once. It shows what soft-RoCE cannot: a crash
  * inside a verb, millions of calls on a JVM that is not emulated, flows, timestamps, and the
- * completion of a send that invalidates a key. For one thread.
+ * completion of a send that invalidates a key. Only one thread may send and poll.
  */
 #include <arpa/inet.h>
 #include <infiniband/verbs.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-/* A send with this id, or a region of this length, crashes the process. */
+/* A send with this id, or a region or a poll of this size, crashes the process. */
 enum { FATAL = 0xdead };
 
 static struct ibv_device device = {.name = "instant0"};
@@ -27,6 +28,10 @@ static int post_send(struct ibv_qp *qp, struct ibv_send_wr *wr, struct ibv_send_
   (void)bad;
   crash_if_fatal(wr->wr_id);
   pending = (struct ibv_wc){.wr_id = wr->wr_id, .qp_num = qp->qp_num};
+  /* How a test asks for an error. */
+  if (wr->send_flags & IBV_SEND_FENCE) {
+    pending.status = IBV_WC_LOC_PROT_ERR;
+  }
   if (wr->opcode == IBV_WR_SEND_WITH_INV) {
     pending.wc_flags = IBV_WC_WITH_INV;
     pending.invalidated_rkey = wr->invalidate_rkey;
@@ -46,9 +51,11 @@ static int post_srq_recv(struct ibv_srq *srq, struct ibv_recv_wr *wr, struct ibv
 }
 
 static int poll_cq(struct ibv_cq *cq, int capacity, struct ibv_wc *wc) {
-  (void)cq, (void)capacity;
+  (void)cq;
+  crash_if_fatal((uint64_t)capacity);
   if (!is_pending) {
-    return 0;
+    /* How a test asks for a poll that fails. */
+    return capacity == 0 ? -1 : 0;
   }
   is_pending = 0;
   *wc = pending;
@@ -179,14 +186,38 @@ struct ibv_pd *ibv_alloc_pd(struct ibv_context *context) {
   return pd;
 }
 
+/* Fails with the errno that a test has put in the handle. */
+int ibv_dealloc_pd(struct ibv_pd *pd) {
+  if (pd->handle != 0) {
+    return errno = (int)pd->handle;
+  }
+  free(pd);
+  return 0;
+}
+
+/* Blocks until a test writes a byte. */
+int ibv_get_async_event(struct ibv_context *context, struct ibv_async_event *event) {
+  char byte;
+  *event = (struct ibv_async_event){.element.port_num = 1, .event_type = IBV_EVENT_PORT_ACTIVE};
+  return read(context->async_fd, &byte, 1) == 1 ? 0 : -1;
+}
+
 struct ibv_mr *ibv_reg_mr_iova2(struct ibv_pd *pd, void *address, size_t length, uint64_t iova,
                                 unsigned int access) {
   (void)iova, (void)access;
   crash_if_fatal(length);
   struct ibv_mr *mr = calloc(1, sizeof *mr);
-  *mr = (struct ibv_mr){.pd = pd, .addr = address, .length = length, .lkey = 1, .rkey = 1};
+  static uint32_t key;
+  key++;
+  *mr = (struct ibv_mr){.pd = pd, .addr = address, .length = length, .lkey = key, .rkey = key};
   return mr;
 }
+
+int ibv_dereg_mr(struct ibv_mr *mr) { return free(mr), 0; }
+
+int ibv_destroy_cq(struct ibv_cq *cq) { return free(cq), 0; }
+
+int ibv_destroy_qp(struct ibv_qp *qp) { return free(qp), 0; }
 
 struct ibv_cq *ibv_create_cq(struct ibv_context *context, int entries, void *cq_context,
                              struct ibv_comp_channel *channel, int vector) {

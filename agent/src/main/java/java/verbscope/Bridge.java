@@ -18,6 +18,22 @@ public abstract class Bridge {
     return bridge == null ? null : bridge.onEnter(verb, a, b, c, d, e);
   }
 
+  /**
+   * As {@link #enter}, for {@code ibv_poll_cq}. With a way of its own, the JIT inlines no other
+   * verb into a polling loop.
+   */
+  public static @Nullable Object enterPoll() {
+    Bridge bridge = installed;
+    return bridge == null ? null : bridge.onEnterPoll();
+  }
+
+  /** Returns what {@link #nextJfrEvent} takes. A poll that threw has a negative result. */
+  public static @Nullable Object exitPoll(
+      int result, @Nullable Object entered, long cq, long completions) {
+    Bridge bridge = installed;
+    return bridge == null ? null : bridge.onExitPoll(result, entered, cq, completions);
+  }
+
   /** As {@link #enter}, for a method of Java's own whose parameters are objects of the JDK. */
   public static @Nullable Object enterWith(int verb, Object[] arguments) {
     Bridge bridge = installed;
@@ -43,6 +59,11 @@ public abstract class Bridge {
   }
 
   protected abstract @Nullable Object onEnter(int verb, long a, long b, long c, long d, long e);
+
+  protected abstract @Nullable Object onEnterPoll();
+
+  protected abstract @Nullable Object onExitPoll(
+      int result, @Nullable Object entered, long cq, long completions);
 
   protected abstract @Nullable Object onEnterWith(int verb, Object[] arguments);
 

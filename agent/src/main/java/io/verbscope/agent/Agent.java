@@ -1,11 +1,13 @@
 package io.verbscope.agent;
 
+import io.verbscope.agent.host.AgentThreads;
 import io.verbscope.agent.host.HostRecorder;
 import io.verbscope.agent.isolation.Isolation;
 import io.verbscope.agent.probe.FfmParts;
 import io.verbscope.agent.probe.Session;
 import io.verbscope.agent.probe.Warnings;
 import io.verbscope.journal.format.Manifest;
+import io.verbscope.journal.retention.EarlierRecordings;
 import io.verbscope.journal.write.RecordingFolders;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -98,6 +100,9 @@ public final class Agent {
     } catch (IOException | UnsupportedOperationException unwritable) {
       throw new Refusal("cannot write to " + options.out() + ": " + Warnings.reasonOf(unwritable));
     }
+    if (options.keepBytes() != Long.MAX_VALUE) {
+      AgentThreads.start("verbscope-trim", () -> trim(folder, manifest, options, warnings));
+    }
     Session session = new Session(folder, options.recorder(), Isolation.hasJfr(), late, warnings);
     Isolation isolated = isolate(instrumentation);
     FfmParts ffm = new FfmParts(isolated);
@@ -114,6 +119,24 @@ public final class Agent {
     installed = installation;
     installation.start(options);
     return folder;
+  }
+
+  private static void trim(
+      Path folder, Manifest manifest, AgentOptions options, Warnings warnings) {
+    try {
+      String prefix = RecordingFolders.prefixOf(manifest);
+      int deleted = EarlierRecordings.trim(folder, manifest, prefix, options.keepBytes());
+      if (deleted > 0) {
+        warnings.warn(
+            "deleted "
+                + deleted
+                + " of this application's earlier recordings in "
+                + options.out()
+                + "; keep=all keeps them");
+      }
+    } catch (IOException fault) {
+      warnings.warn("earlier recordings in " + options.out() + " cannot be deleted", fault);
+    }
   }
 
   private static Isolation isolate(Instrumentation instrumentation) {

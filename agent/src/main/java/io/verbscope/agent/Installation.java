@@ -5,6 +5,8 @@ import io.verbscope.agent.ffm.FfmProbe;
 import io.verbscope.agent.jucx.JucxProbe;
 import io.verbscope.agent.probe.Callers;
 import io.verbscope.agent.probe.FfmParts;
+import io.verbscope.agent.probe.Fuse;
+import io.verbscope.agent.probe.NativeSource;
 import io.verbscope.agent.probe.PacketSource;
 import io.verbscope.agent.probe.Probes;
 import io.verbscope.agent.probe.Session;
@@ -17,24 +19,28 @@ import java.nio.file.Path;
 import java.util.List;
 import java.verbscope.Bridge;
 import java.verbscope.CallSites;
+import org.jspecify.annotations.Nullable;
 
 /** All that is put into a JVM for one recording, and taken out again when that stops. */
 final class Installation {
   private final Session session;
-
+  private final Instrumentation instrumentation;
   private final FfmParts ffm;
   private final Probes probes;
   private final SiteLinker sites;
+  private final Fuse nativeFuse;
+  private @Nullable NativeSource natives;
 
   Installation(Session session, Instrumentation instrumentation, FfmParts ffm) {
     this.session = session;
-
+    this.instrumentation = instrumentation;
     this.ffm = ffm;
     // Not static, so that the threads can let go of a recording that has stopped.
     @SuppressWarnings("ThreadLocalUsage")
     Callers callers = new Callers(session);
     JucxProbe jucx = new JucxProbe(callers);
     DisniProbe disni = new DisniProbe(callers, ffm);
+    nativeFuse = new Fuse(Probe.NATIVE, callers);
     FfmProbe downcalls = new FfmProbe(callers, ffm);
     sites = new SiteLinker(List.of(jucx, disni));
     probes =
@@ -51,6 +57,9 @@ final class Installation {
     if (session.isLate()) {
       session.noteAttach();
     }
+    if (options.nativeCalls()) {
+      startNativeProbe();
+    }
     CallSites.install(sites);
 
     probes.start();
@@ -61,6 +70,9 @@ final class Installation {
 
   /** Ends the recording of a JVM that runs on. */
   void stop() {
+    if (natives != null) {
+      natives.stop();
+    }
     session.settle();
     probes.stop();
     CallSites.install(null);
@@ -72,6 +84,21 @@ final class Installation {
   void close() {
     session.settle();
     session.close();
+  }
+
+  private void startNativeProbe() {
+    try {
+      natives =
+          ffm.create(
+              "io.verbscope.agent.natives.NativeProbe",
+              NativeSource.class,
+              nativeFuse,
+              instrumentation);
+      natives.start();
+      session.noteNativeProbe();
+    } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError fault) {
+      nativeFuse.refuse(fault);
+    }
   }
 
   private void startCapture(String interfaceName, boolean payload) {

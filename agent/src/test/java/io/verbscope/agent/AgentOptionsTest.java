@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbscope.journal.format.Ring;
+import io.verbscope.journal.retention.Budget;
 import io.verbscope.journal.write.RecorderSettings;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
@@ -19,10 +20,17 @@ class AgentOptionsTest {
   void everyOptionIsRead() {
     assertThat(
             AgentOptions.parse(
-                "out=/tmp/a b=c, jfr=on,capture=eth0.5,payload=on,overflow=block,ring-size=64K,"))
+                "out=/tmp/a b=c,"
+                    + " jfr=on,native=on,capture=eth0.5,payload=on,overflow=block,ring-size=64K,"))
         .isEqualTo(
             new AgentOptions(
-                Path.of("/tmp/a b=c"), true, "eth0.5", true, new RecorderSettings(65536, true)));
+                Path.of("/tmp/a b=c"),
+                true,
+                true,
+                "eth0.5",
+                true,
+                2L << 30,
+                new RecorderSettings(65536, true)));
   }
 
   @Test
@@ -32,9 +40,25 @@ class AgentOptionsTest {
             new AgentOptions(
                 Path.of("verbscope-recordings").toAbsolutePath(),
                 false,
+                false,
                 null,
                 false,
+                2L << 30,
                 RecorderSettings.DEFAULT));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "max-size=20GB, 4096, 20480, 1",
+    "max-size=50m, 2048, 50, 1",
+    "ring-size=256m, 262144, 4096, 1",
+    "data-path=errors, 4096, 1024, 0",
+    "data-path=2.5%, 4096, 1024, 0.025"
+  })
+  void sizesFollowEachOther(String option, int ringKilobytes, long megabytes, double share) {
+    assertThat(AgentOptions.parse(option).recorder())
+        .isEqualTo(
+            new RecorderSettings(ringKilobytes << 10, false, new Budget(megabytes << 20), share));
   }
 
   @Test
@@ -60,6 +84,11 @@ class AgentOptionsTest {
           ring-size=32k        | ring-size must be
           ring-size=2g         | ring-size must be
           ring-size=8589934592g | ring-size must be
+          max-size=1m          | max-size must be a size of 4m or more
+          max-size=1.5g        | max-size must be a size
+          max-size=8m,ring-size=4m | max-size must be at least 16 times ring-size
+          keep=some            | keep must be all or a size
+          data-path=101%       | data-path must be all, errors or a percentage
           """)
   void aMistakeIsNamed(String options, String message) {
     assertThatThrownBy(() -> AgentOptions.parse(options)).hasMessageStartingWith(message);

@@ -53,6 +53,7 @@ final class BuiltProcess {
   private final RingWriter ring;
   private long now;
   private long thread = 1;
+  private long number = QP_NUM;
 
   /** Processes with the same {@code clock} are on one host. */
   BuiltProcess(Path out, String name, String clock) throws IOException {
@@ -83,6 +84,12 @@ final class BuiltProcess {
     return this;
   }
 
+  /** What follows is of this queue pair, whose peer has the same number. */
+  BuiltProcess withQueuePair(long number) {
+    this.number = number;
+    return this;
+  }
+
   BuiltProcess domain(long pd) {
     return write(event(AllocatePd.TYPE).set(AllocatePd.CONTEXT, CONTEXT).set(AllocatePd.PD, pd));
   }
@@ -100,14 +107,14 @@ final class BuiltProcess {
     Event create = event(type).set(CreateQp.PD, PD).set(CreateQp.QP_TYPE, 2);
     create.set(CreateQp.SEND_CQ, CQ).set(CreateQp.RECV_CQ, CQ).set(CreateQp.SIGNAL_ALL, false);
     create.set(CreateQp.MAX_SEND_WR, DEPTH).set(CreateQp.MAX_RECV_WR, DEPTH);
-    return create.set(CreateQp.QP, QP).set(CreateQp.QP_NUM, QP_NUM);
+    return create.set(CreateQp.QP, handle()).set(CreateQp.QP_NUM, number);
   }
 
   BuiltProcess reconnect(int self, int peer, long psn, long access) {
     Event modify = modification("RTS").set(ModifyQp.ACCESS, access).set(ModifyQp.PATH_MTU, 1024);
     modify.set(ModifyQp.SOURCE_GID, gid(self)).set(ModifyQp.DEST_GID, gid(peer));
     return write(
-        modify.set(ModifyQp.DEST_QP, QP_NUM).set(ModifyQp.SQ_PSN, psn).set(ModifyQp.RQ_PSN, psn));
+        modify.set(ModifyQp.DEST_QP, number).set(ModifyQp.SQ_PSN, psn).set(ModifyQp.RQ_PSN, psn));
   }
 
   BuiltProcess moveTo(String state) {
@@ -115,7 +122,7 @@ final class BuiltProcess {
   }
 
   BuiltProcess destroyQueuePair() {
-    return write(event(DestroyQp.TYPE).set(DestroyQp.QP, QP).set(DestroyQp.QP_NUM, QP_NUM));
+    return write(event(DestroyQp.TYPE).set(DestroyQp.QP, handle()).set(DestroyQp.QP_NUM, number));
   }
 
   Event registration(long mr, long rkey) {
@@ -152,6 +159,19 @@ final class BuiltProcess {
     return write(reading(id, false));
   }
 
+  BuiltProcess send(long id) {
+    return write(
+        request(PostSend.TYPE, PostSend.REQUEST, id)
+            .set(PostSend.OPCODE, 2)
+            .set(PostSend.FLAGS, 2));
+  }
+
+  BuiltProcess sent(long id) {
+    Event event = event(Completion.TYPE).set(Completion.CQ, CQ).set(Completion.QP_NUM, number);
+    return write(
+        event.set(Completion.OPCODE, 0).set(Completion.WR_ID, id).set(Completion.STATUS, 0));
+  }
+
   BuiltProcess receive(long id) {
     return write(request(PostReceive.TYPE, PostReceive.REQUEST, id));
   }
@@ -163,20 +183,20 @@ final class BuiltProcess {
   }
 
   BuiltProcess received(long id) {
-    Event event = event(Completion.TYPE).set(Completion.CQ, CQ).set(Completion.QP_NUM, QP_NUM);
-    return write(
-        event.set(Completion.OPCODE, 128).set(Completion.WR_ID, id).set(Completion.STATUS, 0));
+    Event event = event(Completion.TYPE).set(Completion.CQ, CQ).set(Completion.QP_NUM, number);
+    event.set(Completion.OPCODE, 128).set(Completion.LENGTH, LENGTH);
+    return write(event.set(Completion.WR_ID, id).set(Completion.STATUS, 0));
   }
 
   /** What the agent records when librdmacm has connected the queue pair. */
   BuiltProcess established() {
-    Event event = event(ModifyQp.CONNECTED).set(ModifyQp.QP, QP).set(ModifyQp.QP_NUM, QP_NUM);
+    Event event = event(ModifyQp.CONNECTED).set(ModifyQp.QP, handle()).set(ModifyQp.QP_NUM, number);
     return write(event.set(ModifyQp.PATH_MTU, LENGTH).set(ModifyQp.SQ_PSN, FIRST_PSN));
   }
 
   /** A completion of a READ, or with another status than 0 an error. */
   BuiltProcess complete(long id, long status) {
-    Event event = event(Completion.TYPE).set(Completion.CQ, CQ).set(Completion.QP_NUM, QP_NUM);
+    Event event = event(Completion.TYPE).set(Completion.CQ, CQ).set(Completion.QP_NUM, number);
     event.flags(status == 0 ? 0 : Event.FAILED);
     if (status == 0) {
       event.set(Completion.OPCODE, 2);
@@ -211,16 +231,23 @@ final class BuiltProcess {
 
   private Event request(EventType type, RequestFields fields, long id) {
     Event event =
-        event(type).set(fields.qp(), QP).set(fields.qpNum(), QP_NUM).set(fields.wrId(), id);
+        event(type).set(fields.qp(), handle()).set(fields.qpNum(), number).set(fields.wrId(), id);
     return event
         .set(fields.chainIndex(), 0)
         .set(fields.accepted(), true)
         .set(fields.length(), LENGTH);
   }
 
+  Event modification() {
+    return event(ModifyQp.TYPE).set(ModifyQp.QP, handle()).set(ModifyQp.QP_NUM, number);
+  }
+
   private Event modification(String state) {
-    Event event = event(ModifyQp.TYPE).set(ModifyQp.QP, QP).set(ModifyQp.QP_NUM, QP_NUM);
-    return event.set(ModifyQp.STATE, Vocabulary.QP_STATE.valueOf(state));
+    return modification().set(ModifyQp.STATE, Vocabulary.QP_STATE.valueOf(state));
+  }
+
+  private long handle() {
+    return QP + number - QP_NUM;
   }
 
   private static byte[] gid(int host) {

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.verbscope.analyzer.findings.Diagnosis;
 import io.verbscope.analyzer.findings.Finding;
 import io.verbscope.analyzer.findings.Finding.Severity;
+import io.verbscope.analyzer.findings.PostMortem;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.output.EventsOutput;
-import io.verbscope.analyzer.output.FindingsOutput;
+import io.verbscope.analyzer.output.FindingsText;
+import io.verbscope.analyzer.output.Terminal;
 import io.verbscope.analyzer.trace.Failure;
 import io.verbscope.analyzer.trace.Trace;
 import io.verbscope.events.Event;
@@ -203,7 +205,7 @@ class DiagnosisTest {
     assertThat(findings.getFirst().evidence())
         .extracting(item -> item.sighting().event().type().title() + " " + item.sighting().source())
         .containsExactly(
-            "ibv_post_send Client[1]", "ibv_poll_cq Client[1]", "ibv_poll_cq Server[1]");
+            "ibv_post_send Client[1]", "ibv_poll_cq Server[1]", "ibv_poll_cq Client[1]");
   }
 
   @Test
@@ -220,12 +222,12 @@ class DiagnosisTest {
         .read(1)
         .complete(1, 12);
     Inputs inputs = BuiltProcess.open(client);
-    Trace trace = Trace.of(inputs);
+
     StringWriter text = new StringWriter();
     StringWriter json = new StringWriter();
 
-    FindingsOutput.text(Diagnosis.of(trace), trace, text);
-    EventsOutput.text(inputs, event -> true, true, text);
+    FindingsText.write(PostMortem.of(inputs, _ -> {}), new Terminal(text));
+    EventsOutput.text(inputs, event -> true, true, new Terminal(text));
     EventsOutput.json(inputs, event -> true, json);
     assertThat(text.toString())
         .contains("thread evil\\u001b[2J\\u000a\\u202e")

@@ -6,6 +6,8 @@ import static io.verbscope.analyzer.trace.Request.Outcome.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.output.TraceJson;
 import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Region;
 import io.verbscope.analyzer.trace.Request;
@@ -17,6 +19,7 @@ import io.verbscope.events.catalog.QueueEvents.ModifyQp;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -214,6 +217,25 @@ class TraceTest {
     assertThat(requests())
         .extracting(Request::psn)
         .containsExactly(BuiltProcess.FIRST_PSN, null, null);
+  }
+
+  @Test
+  void latencyAndThroughputAreOfTheSuccessesOfEachOperation() throws Exception {
+    for (long id = 1; id <= 100; id++) {
+      client.at(id * 1_000_000).read(id).at(id * 1_001_000).complete(id, 0);
+    }
+    client.at(200_000_000).read(101).at(900_000_000).complete(101, 12);
+    StringWriter json = new StringWriter();
+    TraceJson.write(BuiltProcess.open(client), Filter.ALL, json, _ -> {});
+
+    // Each took a microsecond more than the one before, and 100 of 4096 bytes took 99.1 ms.
+    assertThat(json.toString())
+        .contains(
+            "\"operation\":\"RDMA_READ\",\"requests\":101,\"failures\":1,\"bytes\":409600",
+            "\"bytes_per_second\":4133199",
+            "\"max_ns\":100000")
+        .containsPattern("\"p50_ns\":50[0-4]\\d\\d,")
+        .containsPattern("\"p99_ns\":99\\d{3},");
   }
 
   @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbscope.analyzer.findings.Diagnosis;
 import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.output.Terminal;
 import io.verbscope.analyzer.output.TraceText;
 import io.verbscope.analyzer.trace.Trace;
 import io.verbscope.events.Event;
@@ -120,7 +122,7 @@ class UcxTraceTest {
   void anEndpointsNameStaysText() throws Exception {
     create(4, WORKER, "evil\u001b[2J\n");
     StringWriter text = new StringWriter();
-    TraceText.write(BuiltProcess.open(process), text);
+    TraceText.write(BuiltProcess.open(process), Filter.ALL, new Terminal(text), _ -> {});
 
     assertThat(text.toString()).contains("(evil\\u001b[2J\\u000a)");
   }

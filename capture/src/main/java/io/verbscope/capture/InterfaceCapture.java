@@ -26,9 +26,14 @@ public final class InterfaceCapture implements LiveSource {
 
   private static final int NETMASK_UNKNOWN = -1;
   private static final short POLLIN = 1;
-  private static final int BUFFER_BYTES_A_FRAME = 4096;
+  // The largest RDMA MTU, and headers. libpcap gives each waiting frame a slot of the snap length.
+  private static final int LONGEST_FRAME = 4096 + 512;
+  private static final int SLOT_HEADER_BYTES = 128;
+  private static final int LEAST_BUFFER_BYTES_A_FRAME = 4096;
   private static final long MOST_BUFFER_BYTES = 1 << 30;
   private static final int LEAST_BUFFER_BYTES = 1 << 18;
+  private static final int LEAST_BATCHED_BUFFER_BYTES = 64 << 20;
+  private static final int BATCH_MILLIS = 20;
   private static final String WANTED =
       "udp dst port " + Packet.ROCE_UDP_PORT + " or ether proto 0x8915 or ether proto 0x8808";
   // Linux 6.12 gives received soft-RoCE packets the time since boot.
@@ -52,11 +57,13 @@ public final class InterfaceCapture implements LiveSource {
   private final MemorySegment pcap;
   private final String name;
   private final LinkType link;
+  private final boolean batched;
   private int dropsReported;
 
   /** Starts capturing. A failure's message says what is missing. */
   InterfaceCapture(String interfaceName, SourceSettings settings) throws IOException {
     name = interfaceName;
+    batched = settings.batched();
     MemorySegment error = arena.allocate(ERRBUF_SIZE);
     pcap = libpcap.pointer("pcap_create", arena.allocateFrom(interfaceName), error);
     if (pcap.address() == 0) {
@@ -121,6 +128,12 @@ public final class InterfaceCapture implements LiveSource {
     libpcap.poll(pollRequest, millis);
   }
 
+  // The kernel's timer may skip a period, and is coarse.
+  @Override
+  public long holdNanos() {
+    return batched ? TimeUnit.MILLISECONDS.toNanos(5 * BATCH_MILLIS) : 0;
+  }
+
   @Override
   public Drops newDrops() throws IOException {
     check(libpcap.call("pcap_stats", pcap, statistics));
@@ -136,17 +149,15 @@ public final class InterfaceCapture implements LiveSource {
   }
 
   private void activate(SourceSettings settings) throws IOException {
-    check(libpcap.call("pcap_set_snaplen", pcap, settings.snapLength()));
-    int buffer =
-        (int)
-            Math.clamp(
-                (long) settings.burst() * BUFFER_BYTES_A_FRAME,
-                LEAST_BUFFER_BYTES,
-                MOST_BUFFER_BYTES);
+    int snapLength = Math.min(settings.snapLength(), LONGEST_FRAME);
+    check(libpcap.call("pcap_set_snaplen", pcap, snapLength));
+    long bytesAFrame = Math.max(LEAST_BUFFER_BYTES_A_FRAME, snapLength + SLOT_HEADER_BYTES);
+    int least = batched ? LEAST_BATCHED_BUFFER_BYTES : LEAST_BUFFER_BYTES;
+    int buffer = (int) Math.clamp(settings.burst() * bytesAFrame, least, MOST_BUFFER_BYTES);
     check(libpcap.call("pcap_set_buffer_size", pcap, buffer));
     check(libpcap.call("pcap_set_tstamp_precision", pcap, TSTAMP_PRECISION_NANO));
-    // Otherwise the last packets before a failure could still be held back when the process ends.
-    check(libpcap.call("pcap_set_immediate_mode", pcap, 1));
+    check(libpcap.call("pcap_set_immediate_mode", pcap, batched ? 0 : 1));
+    check(libpcap.call("pcap_set_timeout", pcap, batched ? BATCH_MILLIS : 0));
     check(libpcap.call("pcap_activate", pcap));
     int direction =
         switch (settings.direction()) {

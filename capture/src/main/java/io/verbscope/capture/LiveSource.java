@@ -31,6 +31,11 @@ public interface LiveSource extends AutoCloseable {
   /** Returns when a frame may be waiting, or after this long. */
   void await(int millis);
 
+  /** How long a frame that has arrived may be held back from {@link #next}. */
+  default long holdNanos() {
+    return 0;
+  }
+
   /** Since this was last asked. */
   Drops newDrops() throws IOException;
 

@@ -1,32 +1,34 @@
 package io.verbscope.cli;
 
-import io.verbscope.analyzer.findings.Diagnosis;
-import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.findings.PostMortem;
+import io.verbscope.analyzer.findings.Words;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
-import io.verbscope.analyzer.output.FindingsOutput;
-import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.output.FindingsJson;
+import io.verbscope.analyzer.output.FindingsText;
 import java.io.IOException;
-import java.util.List;
 import picocli.CommandLine.Command;
 
 @Command(name = "diagnose", description = "What failed and why, first cause first.")
-final class DiagnoseCommand extends ReadingCommand {
+final class DiagnoseCommand extends ViewCommand {
   DiagnoseCommand(Console console) {
     super(console);
   }
 
   @Override
-  int run(Inputs inputs) throws InputException, IOException {
-    Trace trace = Trace.of(inputs);
-    List<Finding> findings = Diagnosis.of(trace);
-    if (json) {
-      FindingsOutput.json(findings, trace, console.out());
-    } else {
-      FindingsOutput.text(findings, trace, console.out());
+  int show(Inputs inputs, Filter filter) throws InputException, IOException {
+    PostMortem all = PostMortem.of(inputs, console::warn);
+    PostMortem shown = all.only(filter::passes);
+    int hidden = all.findings().size() - shown.findings().size();
+    if (hidden > 0) {
+      console.warn("the filters leave out " + Words.count(hidden, "finding"));
     }
-    boolean anyError =
-        findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.ERROR);
-    return anyError ? Main.FOUND_ERROR : 0;
+    if (json) {
+      FindingsJson.write(shown, console.out());
+    } else {
+      FindingsText.write(shown, terminal());
+    }
+    return shown.hasError() ? Main.FOUND_ERROR : 0;
   }
 }

@@ -1,38 +1,81 @@
 package io.verbscope.cli;
 
-import static java.util.Objects.requireNonNull;
-
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.verbscope.analyzer.export.CsvExport;
+import io.verbscope.analyzer.export.JfrExport;
+import io.verbscope.analyzer.export.PerfettoExport;
+import io.verbscope.analyzer.input.Capture;
 import io.verbscope.analyzer.input.InputException;
-import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.output.Json;
 import io.verbscope.analyzer.output.PacketExport;
 import io.verbscope.analyzer.packets.PacketInputs;
 import io.verbscope.analyzer.packets.Seen;
-import io.verbscope.journal.format.FileErrors;
-import java.io.BufferedOutputStream;
+import io.verbscope.wire.PacketFilter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "export",
-    description = "Packets for Wireshark and tshark: captured, or reconstructed from the calls.")
-final class ExportCommand extends PacketCommand {
+    description =
+        "Packets for Wireshark, a timeline for Perfetto, a recording for Mission Control, or a"
+            + " table.",
+    footer =
+        "%nFor packets, --qp is the queue pair that they go to, or that a datagram comes from; and"
+            + " --host, --thread and --call do not apply.")
+final class ExportCommand implements Callable<Integer> {
   private enum ExportFormat {
     PCAP,
-    PCAPNG
+    PCAPNG,
+    PERFETTO,
+    JFR,
+    CSV;
+
+    List<String> foreignFlags() {
+      return switch (this) {
+        case PCAP, PCAPNG -> List.of("--host", "--thread", "--call", "--rows");
+        case PERFETTO, JFR -> List.of("--address", "--reconstruct", "--rows");
+        case CSV -> List.of("--address", "--reconstruct");
+      };
+    }
   }
+
+  private enum Rows {
+    EVENTS,
+    REQUESTS
+  }
+
+  private final Console console;
+
+  @Spec private CommandSpec spec = CommandSpec.create();
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "INPUT",
+      description =
+          "A recording, a .jfr or capture file, or a folder or archive of these; - for a capture"
+              + " on standard input.")
+  private List<Path> paths = new ArrayList<>();
 
   @Option(
       names = "--format",
       required = true,
-      paramLabel = "pcap|pcapng",
-      description = "The file's format. Only pcapng has a comment on each packet.")
+      paramLabel = "FORMAT",
+      description = "pcap, pcapng (with a comment on each packet), perfetto, jfr or csv.")
   private ExportFormat format = ExportFormat.PCAP;
 
   @Option(
@@ -47,68 +90,136 @@ final class ExportCommand extends PacketCommand {
       description = "Write the packets that the verbs calls imply, in place of captured ones.")
   private boolean reconstruct;
 
+  @Option(
+      names = "--address",
+      split = ",",
+      paramLabel = "ADDRESS",
+      description = "Only packets from or to these IP addresses, GIDs or LIDs.")
+  private List<String> addresses = new ArrayList<>();
+
+  @Option(
+      names = "--rows",
+      paramLabel = "events|requests",
+      description = "For csv: a row for each record (default), or for each work request.")
+  private Rows rows = Rows.EVENTS;
+
+  @Option(names = "--json", description = "Say in JSON what was written.")
+  private boolean json;
+
+  @Mixin private ViewOptions filters = new ViewOptions();
+
   ExportCommand(Console console) {
-    super(console);
+    this.console = console;
   }
 
   @Override
-  void run(PacketInputs inputs, Predicate<Seen> filter) throws InputException, IOException {
-    if (file.toString().equals("-")) {
-      if (json) {
-        throw new InputException("--json and '-o -' cannot both have standard output");
-      }
-      export(inputs, filter, console.binaryOut());
-      return;
+  public Integer call() throws InputException, IOException {
+    refuseForeignFlags();
+    OutputFile output = new OutputFile(file, console);
+    if (json && output.isStandardOutput()) {
+      throw new InputException("--json and '-o -' cannot both have standard output");
     }
-    long packets;
     try {
-      packets = exportToFile(inputs, filter);
-    } catch (IOException e) {
-      throw new InputException(file + ": cannot be written: " + FileErrors.reasonOf(e));
-    }
-    if (json) {
-      PacketExport.summaryJson(
-          file, format.name().toLowerCase(Locale.ROOT), packets, reconstruct, console.out());
-    } else {
-      console.say(
-          "wrote " + packets + (reconstruct ? " reconstructed" : "") + " packets to " + file);
-    }
-  }
-
-  private long exportToFile(PacketInputs inputs, Predicate<Seen> filter)
-      throws InputException, IOException {
-    if (Files.exists(file) && !Files.isRegularFile(file)) {
-      return export(inputs, filter, Files.newOutputStream(file));
-    }
-    Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
-    for (Source source : inputs.recordings().sources()) {
-      if (source.recording().owns(target)) {
-        throw new InputException(file + ": is part of a recording; choose another name");
+      if (format == ExportFormat.PCAP || format == ExportFormat.PCAPNG) {
+        exportPackets(output);
+      } else {
+        exportRecords(output);
       }
-    }
-    for (Path input : inputs.files()) {
-      Path read = input.toString().equals("-") ? Path.of("/dev/stdin") : input;
-      if (Files.exists(read) && Files.exists(target) && Files.isSameFile(read, target)) {
-        throw new InputException(file + ": is an input; choose another name");
-      }
-    }
-    // Written aside, so that a failure leaves an earlier file as it was.
-    Path draft = Files.createTempFile(requireNonNull(target.getParent()), ".verbscope", ".part");
-    try {
-      long packets = export(inputs, filter, Files.newOutputStream(draft));
-      Files.move(draft, target, StandardCopyOption.REPLACE_EXISTING);
-      return packets;
+      return 0;
     } finally {
-      Files.deleteIfExists(draft);
+      console.progress().clear();
+      if (!output.isStandardOutput()) {
+        console.out().flush();
+      }
     }
   }
 
-  private long export(PacketInputs inputs, Predicate<Seen> filter, OutputStream destination)
-      throws InputException, IOException {
-    try (OutputStream out = new BufferedOutputStream(destination)) {
-      PacketExport export =
-          new PacketExport(out, format == ExportFormat.PCAPNG, filter, console::warn);
-      return reconstruct ? export.reconstructed(inputs) : export.captured(inputs);
+  private void refuseForeignFlags() {
+    for (String flag : format.foreignFlags()) {
+      if (spec.commandLine().getParseResult().hasMatchedOption(flag)) {
+        throw new ParameterException(
+            spec.commandLine(), flag + " does not apply to --format " + formatName());
+      }
     }
+  }
+
+  private void exportPackets(OutputFile output) throws InputException, IOException {
+    PacketFilter ends = FilterOptions.filter(filters.queuePairs(), addresses);
+    PacketInputs inputs = new PacketInputs(paths, console::warn);
+    try (Inputs recordings = inputs.recordings()) {
+      recordings.watch(console.progress()::show);
+      Predicate<Seen> filter =
+          PacketCommand.passing(inputs, ends, filters.since(), filters.until());
+      long packets = output.write(inputs, out -> writePackets(inputs, filter, out));
+      if (json) {
+        PacketExport.summaryJson(file, formatName(), packets, reconstruct, console.out());
+      } else if (!output.isStandardOutput()) {
+        console.say(
+            "wrote " + packets + (reconstruct ? " reconstructed" : "") + " packets to " + file);
+      }
+    }
+  }
+
+  private long writePackets(PacketInputs inputs, Predicate<Seen> filter, OutputStream out)
+      throws InputException, IOException {
+    PacketExport export =
+        new PacketExport(out, format == ExportFormat.PCAPNG, filter, console::warn);
+    return reconstruct ? export.reconstructed(inputs) : export.captured(inputs);
+  }
+
+  private void exportRecords(OutputFile output) throws InputException, IOException {
+    try (Inputs inputs = Inputs.open(paths, console::warn)) {
+      if (inputs.sources().isEmpty()) {
+        throw new InputException(
+            inputs.captures().getFirst().label()
+                + ": is a capture file, which has no calls; --format pcap and pcapng take it");
+      }
+      for (Capture capture : inputs.capturesOnTheirOwn()) {
+        console.warn("left out " + capture.label() + ": only pcap and pcapng take capture files");
+      }
+      inputs.watch(console.progress()::show);
+      Filter filter = filters.filter(inputs);
+      long count = output.write(inputs, out -> writeRecords(inputs, filter, out));
+      if (json) {
+        summarize(count);
+      } else if (!output.isStandardOutput()) {
+        console.say("wrote " + count + " " + unit() + " to " + file);
+      }
+    }
+  }
+
+  private long writeRecords(Inputs inputs, Filter filter, OutputStream out)
+      throws InputException, IOException {
+    long count =
+        switch (format) {
+          case PERFETTO -> PerfettoExport.write(inputs, filter, out);
+          case JFR -> JfrExport.write(inputs, filter, out);
+          default ->
+              rows == Rows.EVENTS
+                  ? CsvExport.records(inputs, filter, out)
+                  : CsvExport.requests(inputs, filter, out);
+        };
+    if (count == 0) {
+      throw new InputException("the inputs have no " + unit() + ", or none that pass the filters");
+    }
+    return count;
+  }
+
+  private void summarize(long count) throws IOException {
+    try (JsonGenerator summary = Json.open(console.out())) {
+      summary.writeStartObject();
+      summary.writeStringField("file", file.toString());
+      summary.writeStringField("format", formatName());
+      summary.writeNumberField(unit(), count);
+      Json.endLine(summary);
+    }
+  }
+
+  private String unit() {
+    return rows.name().toLowerCase(Locale.ROOT);
+  }
+
+  private String formatName() {
+    return format.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -29,15 +29,24 @@ final class FilterOptions {
   private List<String> addresses = new ArrayList<>();
 
   PacketFilter filter() throws InputException {
+    return filter(queuePairs, addresses);
+  }
+
+  static PacketFilter filter(List<String> queuePairs, List<String> addresses)
+      throws InputException {
     List<Integer> numbers = new ArrayList<>();
     for (String text : queuePairs) {
-      numbers.add(numberOf(text, MOST_QUEUE_PAIR, "queue pair's number"));
+      numbers.add(queuePairOf(text));
     }
     List<byte[]> ends = new ArrayList<>();
     for (String text : addresses) {
       ends.add(addressOf(text));
     }
     return new PacketFilter(numbers, ends);
+  }
+
+  static int queuePairOf(String text) throws InputException {
+    return numberOf(text, MOST_QUEUE_PAIR, "queue pair's number");
   }
 
   private static byte[] addressOf(String text) throws InputException {

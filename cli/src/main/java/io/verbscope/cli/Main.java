@@ -2,6 +2,7 @@ package io.verbscope.cli;
 
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.cli.rdma.Words;
+import io.verbscope.events.AbsentFieldException;
 import io.verbscope.journal.format.FileErrors;
 import io.verbscope.journal.format.Layout;
 import java.io.FileDescriptor;
@@ -9,6 +10,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -35,29 +37,43 @@ public final class Main {
   static final int FOUND_ERROR = 1;
   static final int BAD_USAGE_OR_INPUT = 2;
 
+  private static final List<String> COMMANDS =
+      List.of(
+          "events",
+          "trace",
+          "diagnose",
+          "report",
+          "export",
+          "packets",
+          "capture",
+          "resolve",
+          "dev",
+          "link",
+          "res",
+          "attach");
+
   private Main() {}
 
   public static void main(String[] args) {
     // System.out would hide a full disk or a closed pipe.
-    System.exit(run(args, new FileOutputStream(FileDescriptor.out), System.err));
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    System.exit(run(args, new Console(out, System.err, isTerminal("out"), isTerminal("err"))));
   }
 
   /** Runs a command in this JVM, and returns its exit status. */
   public static int run(String[] args, OutputStream out, OutputStream err) {
-    Console console = new Console(out, err);
+    return run(args, new Console(out, err, false, false));
+  }
+
+  // Java cannot tell for one stream alone, so the launcher does.
+  private static boolean isTerminal(String stream) {
+    return System.getProperty("verbscope.terminals", "").contains(stream);
+  }
+
+  private static int run(String[] args, Console console) {
     CommandLine command = new CommandLine(new Main());
-    command.addSubcommand(new EventsCommand(console));
-    command.addSubcommand(new TraceCommand(console));
-    command.addSubcommand(new DiagnoseCommand(console));
-    command.addSubcommand(new ExportCommand(console));
-    command.addSubcommand(new PacketsCommand(console));
-    command.addSubcommand(new CaptureCommand(console));
-    command.addSubcommand(new ResolveCommand(console));
-    command.addSubcommand(new DevCommand(console));
-    command.addSubcommand(new LinkCommand(console));
-    command.addSubcommand(new ResCommand(console));
-    command.addSubcommand(new AttachCommand(console));
-    command.addSubcommand(new CommandLine.HelpCommand());
+    String[] words = Words.commandFirst(args);
+    addCommands(command, words.length == 0 ? "" : words[0], console);
     command.setOut(new PrintWriter(console.out())).setErr(console.err());
     command.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
     command.setParameterExceptionHandler((mistake, _) -> badUsage(mistake, console));
@@ -67,11 +83,40 @@ public final class Main {
       return BAD_USAGE_OR_INPUT;
     }
     try {
-      return command.execute(Words.commandFirst(args));
+      return command.execute(words);
     } catch (OutOfMemoryError full) {
       console.say("out of memory; allow more with VERBSCOPE_OPTS=-Xmx8g");
       return BAD_USAGE_OR_INPUT;
     }
+  }
+
+  // Reading the options of every command would be a third of a short run.
+  private static void addCommands(CommandLine main, String wanted, Console console) {
+    boolean isKnown = COMMANDS.contains(wanted);
+    for (String name : isKnown ? List.of(wanted) : COMMANDS) {
+      main.addSubcommand(commandNamed(name, console));
+    }
+    if (!isKnown) {
+      main.addSubcommand(new CommandLine.HelpCommand());
+    }
+  }
+
+  private static Object commandNamed(String name, Console console) {
+    return switch (name) {
+      case "events" -> new EventsCommand(console);
+      case "trace" -> new TraceCommand(console);
+      case "diagnose" -> new DiagnoseCommand(console);
+      case "report" -> new ReportCommand(console);
+      case "export" -> new ExportCommand(console);
+      case "packets" -> new PacketsCommand(console);
+      case "capture" -> new CaptureCommand(console);
+      case "resolve" -> new ResolveCommand(console);
+      case "dev" -> new DevCommand(console);
+      case "link" -> new LinkCommand(console);
+      case "res" -> new ResCommand(console);
+      case "attach" -> new AttachCommand(console);
+      default -> throw new IllegalArgumentException(name);
+    };
   }
 
   private static int badUsage(ParameterException mistake, Console console) {
@@ -93,6 +138,12 @@ public final class Main {
   private static int failed(Exception failure, Console console) {
     switch (failure) {
       case InputException input -> console.say(String.valueOf(input.getMessage()));
+      case AbsentFieldException absent ->
+          console.say(
+              "cannot analyze the inputs: a "
+                  + absent.getMessage()
+                  + ". They are damaged, or else this is a bug; 'verbscope events' still lists"
+                  + " them");
       // The reader has what it wanted, as with "| head".
       case IOException output when "Broken pipe".equals(output.getMessage()) -> {
         return 0;

@@ -1,6 +1,7 @@
 package io.verbscope.cli;
 
 import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.packets.PacketInputs;
 import io.verbscope.analyzer.packets.Seen;
 import io.verbscope.analyzer.resources.Moment;
@@ -24,7 +25,8 @@ abstract class PacketCommand implements Callable<Integer> {
       arity = "1..*",
       paramLabel = "INPUT",
       description =
-          "A capture file, - for one on standard input, a recording, or a folder of recordings.")
+          "A capture file, - for one on standard input, a recording, a .jfr file, or a folder or"
+              + " archive of these.")
   private List<Path> paths = new ArrayList<>();
 
   @Option(names = "--json", description = "Write JSON instead of text.")
@@ -53,22 +55,24 @@ abstract class PacketCommand implements Callable<Integer> {
   public final Integer call() throws InputException, IOException {
     PacketFilter filter = filters.filter();
     PacketInputs inputs = new PacketInputs(paths, console::warn);
+    try (Inputs _ = inputs.recordings()) {
+      run(inputs, passing(inputs, filter, since, until));
+      return 0;
+    } finally {
+      console.out().flush();
+    }
+  }
+
+  static Predicate<Seen> passing(
+      PacketInputs inputs, PacketFilter filter, @Nullable String since, @Nullable String until)
+      throws InputException, IOException {
     // A time that was printed to the microsecond stands for the whole of it.
     long first =
         since == null
             ? Long.MIN_VALUE
             : Moment.parse(since).within(inputs::span) - Moment.slackOf(since);
     long last = until == null ? Long.MAX_VALUE : Moment.parse(until).within(inputs::span);
-    try {
-      run(
-          inputs,
-          seen ->
-              seen.epochNanos() >= first
-                  && seen.epochNanos() <= last
-                  && filter.passes(seen.packet()));
-      return 0;
-    } finally {
-      console.out().flush();
-    }
+    return seen ->
+        seen.epochNanos() >= first && seen.epochNanos() <= last && filter.passes(seen.packet());
   }
 }

@@ -7,21 +7,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A subcommand that reads recordings. */
+/** A subcommand that reads recordings and captures. */
 abstract class ReadingCommand implements Callable<Integer> {
   final Console console;
 
   @Parameters(
       arity = "1..*",
       paramLabel = "INPUT",
-      description = "A recording, or a folder of recordings.")
+      description = "A recording, a .jfr or capture file, or a folder or archive of these.")
   private List<Path> paths = new ArrayList<>();
-
-  @Option(names = "--json", description = "Write JSON instead of text.")
-  boolean json;
 
   ReadingCommand(Console console) {
     this.console = console;
@@ -30,11 +26,17 @@ abstract class ReadingCommand implements Callable<Integer> {
   /** Returns the exit status. */
   abstract int run(Inputs inputs) throws InputException, IOException;
 
+  void warn(String message) {
+    console.warn(message);
+  }
+
   @Override
   public final Integer call() throws InputException, IOException {
-    try {
-      return run(Inputs.open(paths, console::warn));
+    try (Inputs inputs = Inputs.open(paths, this::warn)) {
+      inputs.watch(console.progress()::show);
+      return run(inputs);
     } finally {
+      console.progress().clear();
       console.out().flush();
     }
   }

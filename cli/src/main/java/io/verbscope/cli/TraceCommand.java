@@ -2,6 +2,7 @@ package io.verbscope.cli;
 
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.output.TraceJson;
 import io.verbscope.analyzer.output.TraceText;
 import java.io.IOException;
@@ -9,18 +10,19 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "trace",
-    description = "Connections, regions, and each work request with its completion.")
-final class TraceCommand extends ReadingCommand {
+    description = "Connections, regions, latencies, and each work request with its completion.")
+final class TraceCommand extends ViewCommand {
   TraceCommand(Console console) {
     super(console);
   }
 
   @Override
-  int run(Inputs inputs) throws InputException, IOException {
+  int show(Inputs inputs, Filter filter) throws InputException, IOException {
+    requireRecordings(inputs);
     if (json) {
-      TraceJson.write(inputs, console.out());
+      TraceJson.write(inputs, filter, console.out(), console::warn);
     } else {
-      TraceText.write(inputs, console.out());
+      TraceText.write(inputs, filter, terminal(), console::warn);
     }
     return 0;
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.verbscope.journal.format.Manifest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,6 +53,30 @@ class MainTest {
   }
 
   @Test
+  void aRecordingOfFormatOneThatWasPrunedAndKilledOpensWhole() throws IOException {
+    Path killed = Path.of("src/test/fixtures/format-1-killed.tar.gz");
+    Result events = run("events", "--json", killed);
+    Map<String, Long> counts = new HashMap<>();
+    for (String line : events.out.lines().toList()) {
+      JsonNode event = JSON.readTree(line);
+      counts.merge(event.get("event").asText(), event.path("records").asLong(1), Long::sum);
+    }
+
+    assertThat(events.err).isEmpty();
+    // 523,891 posts and polls had returned when it was killed, and one more was in flight.
+    assertThat(counts)
+        .contains(
+            entry("verbscope.PostSend", 66_074L),
+            entry("verbscope.Completion", 66_075L),
+            entry("verbscope.Pruned", 391_743L),
+            entry("verbscope.CreateQp", 23L),
+            entry("verbscope.Heartbeat", 61L));
+    assertThat(run("diagnose", killed).out.lines())
+        .filteredOn("error: local-protection, cause lkey-deregistered"::equals)
+        .hasSize(2);
+  }
+
+  @Test
   void diagnoseNamesTheCauseAndEndsWithStatusOne() throws IOException {
     Result json = run("diagnose", "--json", FORMAT_1);
     JsonNode finding = JSON.readTree(json.out).get("findings").get(0);
@@ -67,10 +92,11 @@ class MainTest {
   }
 
   @Test
-  void aCapturedNakThatNoFindingExplainsIsMentioned() throws IOException {
+  void aCapturedNakIsAFindingOfItsOwnOnlyIfNoErrorCompletionHasIt() throws IOException {
     assertThat(run("diagnose", recording(FORMAT_1, "Server")).out)
-        .contains("The capture has 1 NAK");
-    assertThat(run("diagnose", FORMAT_1).out).doesNotContain("The capture has");
+        .startsWith("error: remote-access, cause rkey-deregistered\n  A request from 192.0.2.2")
+        .contains("with rkey 0x372", "frame 14 on a0", "RegionServer.evictTable(");
+    assertThat(run("diagnose", FORMAT_1).out).contains("frame 14 on a0", "\n1 finding in ");
   }
 
   @Test
@@ -151,6 +177,20 @@ class MainTest {
 
     assertThat(result.out).isEqualTo(run("trace", FORMAT_1).out);
     assertThat(result.err).hasLineCount(2).contains("of the same process");
+  }
+
+  @Test
+  void twoRecordingsOfOneProcessAreBothRead() throws IOException {
+    Path first = recording(copyOfRecordings("first"), "Server");
+    Path second = recording(copyOfRecordings("second"), "Server");
+    Manifest process = Manifest.read(first);
+    process.write(first);
+    process.write(second);
+
+    Result result = run("trace", "--json", first, second);
+
+    assertThat(result.err).isEmpty();
+    assertThat(JSON.readTree(result.out).get("processes")).hasSize(2);
   }
 
   @Test

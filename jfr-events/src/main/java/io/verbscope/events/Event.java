@@ -3,7 +3,6 @@ package io.verbscope.events;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import java.util.NoSuchElementException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Mutable, so that the data path can fill one instance again and again without allocating.
  */
-public final class Event {
+public final class Event implements NumberFields {
   /**
    * Written before the native call; the record with the results follows unless it never returned.
    */
@@ -24,12 +23,16 @@ public final class Event {
   /** The most that a bytes field holds. Longer text is cut. */
   public static final int MAX_BYTES = 16 * 1024;
 
-  private static final byte[] EMPTY = {};
+  private static final byte[][] NO_BUFFERS = new byte[Long.SIZE][0];
 
   private final EventType type;
+  // Copies from the type, since every access to a field checks them.
+  private final int family;
+  private final boolean hasCallFields;
   // For a bytes field, its length.
-  private final long[] numbers;
-  private final byte[][] bytes;
+  private long[] numbers;
+  // Shared until the first is filled, since most events that are read have no bytes.
+  private byte[][] bytes = NO_BUFFERS;
   private long present;
   private int flags;
   private long time;
@@ -39,10 +42,17 @@ public final class Event {
   private @Nullable String stack;
 
   public Event(EventType type) {
+    this(type, type.fields().size());
+  }
+
+  /**
+   * With room at first for only so many fields, since few records have the last of their type's.
+   */
+  public Event(EventType type, int fields) {
     this.type = type;
-    numbers = new long[type.fields().size()];
-    bytes = new byte[Long.SIZE - Long.numberOfLeadingZeros(type.bytesFields())][];
-    Arrays.fill(bytes, EMPTY);
+    family = type.family();
+    hasCallFields = type.isCall() || type.isOnThread();
+    numbers = new long[fields];
   }
 
   /** Empties every field and gives the event a new place in time. */
@@ -134,7 +144,7 @@ public final class Event {
   /** The value of a field that is present. */
   public long get(Field field) {
     if (!has(field)) {
-      throw new NoSuchElementException(type.name() + " record has no " + field.name());
+      throw new AbsentFieldException(type, field);
     }
     return numbers[field.index()];
   }
@@ -151,6 +161,7 @@ public final class Event {
     return new String(bytes[field.index()], 0, (int) get(field), UTF_8);
   }
 
+  @Override
   public Event set(Field field, long value) {
     setAt(indexOf(field), value);
     return this;
@@ -186,7 +197,7 @@ public final class Event {
     return present;
   }
 
-  /** A number field's value, or a bytes field's length. */
+  /** Of a field that is present: its value, or the length of its bytes. */
   public long numberAt(int index) {
     return numbers[index];
   }
@@ -197,13 +208,21 @@ public final class Event {
   }
 
   public void setAt(int index, long value) {
+    if (index >= numbers.length) {
+      numbers = Arrays.copyOf(numbers, type.fields().size());
+    }
     numbers[index] = value;
     present |= 1L << index;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public byte[] reserveAt(int index, int length) {
     Objects.checkIndex(length, MAX_BYTES + 1);
     if (bytes[index].length < length) {
+      if (bytes == NO_BUFFERS) {
+        bytes =
+            Arrays.copyOf(NO_BUFFERS, Long.SIZE - Long.numberOfLeadingZeros(type.bytesFields()));
+      }
       bytes[index] = new byte[(length + Long.BYTES - 1) & -Long.BYTES];
     }
     setAt(index, length);
@@ -211,8 +230,7 @@ public final class Event {
   }
 
   private int indexOf(Field field) {
-    boolean shared = field.owner() == Field.EVERY_CALL && (type.isCall() || type.isOnThread());
-    if (field.owner() != type.family() && !shared) {
+    if (field.owner() != family && (field.owner() != Field.EVERY_CALL || !hasCallFields)) {
       throw new IllegalArgumentException(field.name() + " is not a field of " + type.name());
     }
     return field.index();

@@ -171,7 +171,7 @@ class RecoveryTest {
   }
 
   @Test
-  void aDamagedRingGivesTheRecordsBeforeTheDamage() throws IOException {
+  void aDamagedRingLosesOnlyTheDamagedRecord() throws IOException {
     post(recorder(folder, SMALL_AND_DROPPING).newThreadLog(), 0, 100);
     try (RandomAccessFile ring =
         new RandomAccessFile(files(folder, "2.ring").get(0).toFile(), "rw")) {
@@ -180,7 +180,11 @@ class RecoveryTest {
     }
 
     List<Event> events = read(folder);
-    assertThat(postIds(events)).hasSizeBetween(40, 60).isEqualTo(ids(0, postIds(events).size()));
+    assertThat(postIds(events))
+        .hasSize(99)
+        .isSorted()
+        .doesNotHaveDuplicates()
+        .isSubsetOf(ids(0, 100));
     assertThat(ofType(events, Gap.TYPE)).hasSize(1);
   }
 

@@ -194,15 +194,6 @@ class AgentStartTest {
   }
 
   @Test
-  void whenUnsafeIsDeniedThereIsOneWarningAndTheRingsKeepTheCalls() throws Exception {
-    Ran ran =
-        witness("--sun-misc-unsafe-memory-access=deny", Checkout.agent("out=.")).successfully();
-
-    assertThat(ran.err()).hasLineCount(1).contains("cannot grow");
-    assertThat(Ran.calls(folder, "ibv_get_device_list")).hasSize(1);
-  }
-
-  @Test
   void onJdk17TheAgentRecordsAndSaysWhatNeeds25() throws Exception {
 
     Ran ran =

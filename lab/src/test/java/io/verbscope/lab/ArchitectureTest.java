@@ -41,7 +41,8 @@ class ArchitectureTest {
       events.catalog    : events
       events.jfr        : events.. | jdk.jfr..
       journal.format    : events events.catalog
-      journal.write     : events events.catalog journal.format | net.openhft..
+      journal.retention : events events.catalog journal.format
+      journal.write     : events events.catalog journal.format journal.retention | net.openhft..
       journal.read      : events events.catalog journal.format
       host              :
       verbs             : verbs.internal verbs.raw host
@@ -58,38 +59,53 @@ class ArchitectureTest {
       agent.isolation   : | net.bytebuddy.jar.asm
       agent.probe       : agent.isolation events.. journal.format journal.write
       agent.sites       : agent.probe | net.bytebuddy.jar.asm
-      agent.jucx        : agent.probe agent.sites events events.catalog journal.write
+      agent.jucx        : agent.probe agent.sites events events.catalog journal.format journal.write
       agent.disni       : agent.probe agent.sites
       agent.disni.calls : agent.disni agent.probe agent.sites agent.verbs events events.catalog journal.write verbs..
       agent.ffm         : agent.probe | net.bytebuddy.jar.asm
-      agent.ffm.calls   : agent.ffm agent.probe agent.sites agent.verbs verbs.raw verbs.internal
+      agent.ffm.calls   : agent.ffm agent.probe agent.sites agent.verbs events verbs.raw verbs.internal
       agent.shim        : agent.probe events | net.bytebuddy.. jdk.jfr
-      agent.verbs       : agent.probe events events.catalog journal.write verbs.. host
+      agent.verbs       : agent.probe events events.catalog journal.format journal.write verbs.. host
+      agent.natives     : agent.host agent.probe agent.verbs events events.catalog journal.write verbs.raw verbs.internal
       agent.packets     : agent.probe events events.catalog journal.write capture wire
       agent.host        : agent.probe events events.catalog host
       agent.ports       : agent.host events events.catalog verbs host
-      agent             : agent.host agent.isolation agent.probe agent.sites agent.shim agent.jucx agent.disni agent.ffm events.catalog journal.format journal.write host
-      analyzer.input    : events journal.format journal.read
+      agent             : agent.host agent.isolation agent.probe agent.sites agent.shim agent.jucx agent.disni agent.ffm events.catalog journal.format journal.retention journal.write host
+      analyzer.input    : analyzer.input.jfr events events.catalog journal.format journal.read wire.. | org.apache.commons.compress..
+      analyzer.input.jfr: events.. journal.. | jdk.jfr..
+      analyzer.export   : analyzer.input.. analyzer.clocks analyzer.trace analyzer.ucx analyzer.output events.. journal.format | jdk.jfr
       analyzer.ucx      : analyzer.input events events.catalog
-      analyzer.trace    : analyzer.input analyzer.ucx events events.catalog journal.read wire
-      analyzer.findings : analyzer.input analyzer.ucx analyzer.trace events events.catalog
+      analyzer.clocks   : analyzer.input events journal.format
+      analyzer.machine  : analyzer.input events events.catalog journal.format
+      analyzer.trace    : analyzer.input analyzer.clocks analyzer.machine analyzer.resources analyzer.ucx events events.catalog | org.HdrHistogram org.agrona.collections
+      analyzer.flows    : analyzer.input analyzer.trace analyzer.packets events events.catalog wire
+      analyzer.findings : analyzer.input analyzer.clocks analyzer.machine analyzer.ucx analyzer.trace analyzer.packets analyzer.flows events events.catalog journal.format wire
       analyzer.packets  : analyzer.input analyzer.trace analyzer.resources events events.catalog journal.format journal.read wire..
       analyzer.output   : analyzer.. events events.catalog journal.format wire.. | com.fasterxml.jackson.core..
+      analyzer.report   : analyzer.. events events.catalog journal.format wire | com.fasterxml.jackson.core
       analyzer.resources: analyzer.input events events.catalog journal.format
-      cli               : wire cli.capture cli.attach cli.resolve cli.rdma analyzer.. events events.catalog journal.format journal.read verbs.netlink | picocli
+      cli               : wire cli.capture cli.attach cli.resolve cli.rdma analyzer.. events events.catalog journal.format journal.read verbs.netlink | picocli com.fasterxml.jackson.core
       cli.attach        : journal.format | com.sun.tools.attach
       cli.capture       : analyzer.input capture events events.catalog host journal.format journal.write wire.. | picocli
       cli.resolve       : analyzer.input analyzer.output events journal.format host verbs verbs.acm verbs.cm | picocli com.fasterxml.jackson.core
       cli.rdma          : analyzer.. events events.catalog journal.format verbs.netlink | com.fasterxml.jackson.core..
       samples           : verbs verbs.cm
+      samples.faults    : samples verbs verbs.cm verbs.raw
       samples.jucx      : | org.openucx.jucx..
       samples.disni     : | com.ibm.disni.verbs
       samples.ffm       :
+      lab               : events events.catalog journal.format journal.write
       """;
 
   private static final Set<String> JAVA_17 = Set.of("events", "journal", "host", "agent");
   private static final Set<String> AGENTS_FFM_PARTS =
-      Set.of("agent.verbs", "agent.packets", "agent.ports", "agent.disni.calls", "agent.ffm.calls");
+      Set.of(
+          "agent.verbs",
+          "agent.packets",
+          "agent.ports",
+          "agent.natives",
+          "agent.disni.calls",
+          "agent.ffm.calls");
 
   @Test
   void everyPackageIsListedAndUsesOnlyWhatItMay() {

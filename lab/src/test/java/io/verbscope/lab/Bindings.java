@@ -59,12 +59,11 @@ final class Bindings {
     return ucx(version, "UCX_TLS=tcp,self", "UCX_NET_DEVICES=lo");
   }
 
-  /** What goes before {@code java}, for this JUCX to use one of the guest's devices. */
-  static List<String> jucxOverVerbs(String version, String device) {
+  /** What goes before {@code java}, for this JUCX to use the guest's devices. */
+  static List<String> jucxOverVerbs(String version) {
     return ucx(
         version,
         "UCX_TLS=rc_verbs,ud_verbs",
-        "UCX_NET_DEVICES=" + device + ":1",
         "UCX_IB_GID_INDEX=1",
         // With the defaults, a dead peer goes unnoticed for half a minute.
         "UCX_RC_TIMEOUT=250ms",
@@ -76,13 +75,18 @@ final class Bindings {
     return List.of(Checkout.NATIVE_ACCESS, "-cp", Checkout.APPS + ":" + jucx(version));
   }
 
+  /** The setting that has a process load conda-forge's UCX. */
+  static String newerUcx() {
+    return "LD_LIBRARY_PATH="
+        + installed(Checkout.CACHE.resolve("ucx/lib/libucp.so.0")).getParent();
+  }
+
   private static List<String> ucx(String version, String... settings) {
     List<String> command = new ArrayList<>(List.of("env"));
     if (JUCX_ON_DEBIANS_UCX.contains(version)) {
       installed(DEBIANS_UCX);
     } else {
-      Path library = installed(Checkout.CACHE.resolve("ucx/lib/libucp.so.0"));
-      command.add("LD_LIBRARY_PATH=" + library.getParent());
+      command.add(newerUcx());
     }
     // Until JUCX's library has loaded, UCX would take signals that the JVM uses for itself.
     command.add("UCX_ERROR_SIGNALS=");

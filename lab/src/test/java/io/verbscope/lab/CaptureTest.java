@@ -38,8 +38,8 @@ class CaptureTest {
           printf other >/dev/udp/192.0.2.2/4792
         done
       }
-      set -m
-      "$@" 2>log &
+      # A job in the background ignores SIGINT, and so may the tests themselves.
+      env --default-signal=INT "$@" 2>log &
       until grep -qs 'capturing from' log; do kill -0 $!; sleep 0.1; done
       """;
 
@@ -251,7 +251,7 @@ class CaptureTest {
             "--net",
             "bash",
             "-c",
-            ON_VETH + "set +m\n" + steps + "\nwait -f $!",
+            ON_VETH + steps + "\nwait $!",
             "-",
             Checkout.COMMAND,
             "capture");

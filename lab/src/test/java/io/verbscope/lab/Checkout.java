@@ -24,6 +24,10 @@ final class Checkout {
               "verbscope.cache", System.getProperty("user.home") + "/.cache/verbscope"));
   static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
+  /** The flags of an application that attaches the agent to itself. */
+  static final List<String> SELF_ATTACH =
+      List.of("-Djdk.attach.allowAttachSelf", "-XX:+EnableDynamicAgentLoading", "-Dagent=" + AGENT);
+
   /** The applications in the tests' {@code apps} package, and the shim. */
   static final String APPS = TEST_CLASSES + ":" + SAMPLES;
 

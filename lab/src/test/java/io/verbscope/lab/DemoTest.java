@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** Does what a newcomer does, in a copy of the sources whose path has a space and a comma. */
+/** Does what a newcomer does. */
 @ResourceLock(Lanes.GUEST)
 class DemoTest {
   @TempDir static Path scratch;
@@ -19,21 +18,14 @@ class DemoTest {
 
   @BeforeAll
   static void copySources() throws Exception {
-    clone = Files.createDirectory(scratch.resolve("my clone, fresh"));
-    Ran.onHost(
-            Checkout.ROOT,
-            "bash",
-            "-c",
-            "set -o pipefail; tar -c --exclude=target --exclude=.git . | tar -x -C \"$0\"",
-            clone)
-        .successfully();
+    clone = Demo.checkout();
   }
 
   @Test
   @Tag("lab")
   void theDemoRecordsDiagnosesAndLeavesItsFiles() throws Exception {
-    Ran demo = Ran.onHost(clone, "bin/demo").successfully();
-    Path out = clone.resolve("target/demo");
+    Ran demo = Demo.ran();
+    Path out = Demo.files();
 
     assertThat(demo.err())
         .contains("Booting the lab")
@@ -47,15 +39,21 @@ class DemoTest {
             "3 flush errors",
             "Mission Control",
             "Wireshark");
-    Tshark.assertAgreesWithTrace(out.resolve("demo.pcap"), out);
+    assertThat(out.resolve("demo.html")).content().contains("rkey-deregistered");
     assertThat(Ran.onHost(out, "tshark", "-r", "demo.pcap").successfully().out())
         .contains(
             "RC Send Only", "RC RDMA Write First", "RC RDMA Read Request", "Remote Access Error")
         .doesNotContain("Malformed", "limited");
-    for (String end : List.of("RegionServer", "RegionClient")) {
-      assertThat(JfrComparison.assertSameCallsAndPackets(Checkout.find(out, end)))
-          .isGreaterThan(30);
-    }
+  }
+
+  @Test
+  void scenariosAreListedAndAnUnknownOneIsRefused() throws Exception {
+    assertThat(Ran.onHost(clone, "bin/demo", "--list").quietly().out().lines())
+        .hasSize(Scenarios.names(false).size() + Scenarios.names(true).size())
+        .anyMatch(line -> line.matches("wrong-dest-qp +\\S.*"));
+    Ran refused = Ran.onHost(clone, "bin/demo", "wrong");
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("there is no scenario 'wrong' (try --list)");
   }
 
   @Test

@@ -30,26 +30,7 @@ final class DisniLibrary {
   /** The folder of the tests' own, compiled once. It serves every version, shaded or not. */
   static synchronized Path standIn() throws IOException, InterruptedException {
     if (standIn == null) {
-      Path folder = Files.createTempDirectory(Checkout.ROOT.resolve("lab/target"), "libdisni-");
-      Path headers = Checkout.JAVA_HOME.resolve("include");
-      Ran.onHost(
-              Checkout.ROOT,
-              "gcc",
-              "-O2",
-              "-Wall",
-              "-Wextra",
-              "-Werror",
-              "-shared",
-              "-fPIC",
-              "-I" + headers,
-              "-I" + headers.resolve("linux"),
-              "lab/src/test/c/disni_jni.c",
-              "-o",
-              folder.resolve(FILE),
-              "-lrdmacm",
-              "-libverbs")
-          .quietly();
-      standIn = folder;
+      standIn = Gcc.library("disni_jni.c", FILE, "-lrdmacm", "-libverbs").getParent();
     }
     return standIn;
   }

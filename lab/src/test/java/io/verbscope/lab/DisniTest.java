@@ -4,10 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -129,9 +126,11 @@ class DisniTest {
 
   @Test
   void eachToursStaleKeyIsDiagnosedAsTheShimsWouldBe() throws Exception {
-    assertThat(Ran.findings(in.resolve("out")))
-        .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
-        .isEqualTo(Collections.nCopies(DisniTours.ALL.size(), "remote-access rkey-deregistered"));
+    assertThat(Scenarios.toldBy(in.resolve("out")))
+        .extracting(Scenarios.Told::verdict)
+        .filteredOn(verdict -> verdict.contains("remote-access"))
+        .hasSameSizeAs(DisniTours.ALL)
+        .containsOnly("error remote-access rkey-deregistered");
     assertThat(Ran.verbscope("res", "--from", in.resolve("out"), "show", "cm_id").err())
         .contains("no object was alive at the end");
   }
@@ -164,34 +163,7 @@ class DisniTest {
     // So soon after the attach, the failure could still be that of an earlier request with its id.
     assertThat(Ran.findings(late.out()))
         .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
-        .containsExactly("remote-access -");
-  }
-
-  @Test
-  void theSampleReadsItsPeersMemory() throws Exception {
-    List<String> java =
-        new ArrayList<>(
-            Ran.strings(
-                Checkout.JAVA,
-                "-Xint",
-                "-XX:+UseSerialGC",
-                "-Djava.library.path=" + DisniLibrary.folder("2.1")));
-    java.addAll(Bindings.DISNI_FLAGS);
-    java.addAll(
-        Ran.strings(
-            "-cp",
-            Checkout.SAMPLES + ":" + Bindings.disni("2.1") + ":" + Bindings.slf4j(),
-            "io.verbscope.samples.disni.DisniRead"));
-    String sample = java.stream().map(Guest::quoted).collect(Collectors.joining(" "));
-    String script =
-        """
-        %1$s server 192.0.2.2 7475 &
-        until rdma res show cm_id | grep -q 7475 || ! kill -0 $!; do sleep 1; done
-        %1$s client 192.0.2.2 7475 && wait $!
-        """
-            .formatted(sample);
-
-    assertThat(guest.run(in, "bash", "-c", script).quietly().out()).contains("client: read");
+        .containsExactly("cm-rejected -", "remote-access -");
   }
 
   private static List<String> lines(String thread, String call, String members) {

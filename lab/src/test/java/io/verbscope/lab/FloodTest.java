@@ -102,7 +102,8 @@ class FloodTest {
     command.add(Checkout.agent("out=.," + options));
     command.addAll(List.of("-cp", Checkout.APPS, Flood.class.getName(), rounds, ending));
     Ran ran = Ran.onHost(folder, command.toArray());
-    Inputs.open(List.of(folder), Assertions::fail).read(sighting -> count(sighting.event()));
+    Inputs.open(List.of(Checkout.find(folder, "Flood-")), Assertions::fail)
+        .read(sighting -> count(sighting.event()));
     return ran;
   }
 

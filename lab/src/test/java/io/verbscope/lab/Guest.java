@@ -14,13 +14,18 @@ import java.util.stream.Stream;
  * JVM.
  */
 final class Guest {
+  /** Stands among a JVM's flags. */
+  static final String QUICK_JVM = "@" + Checkout.TEST_CLASSES.resolve("emulated-jvm.options");
+
   private static final String LIFETIME_SECONDS = "1800";
   private static final String SERVE_JOBS =
       """
+      # Waiting on a pipe starts no process, which is dear on an emulated processor.
+      exec {never}<> <(:)
       for ((n = 0; ; n++)); do
-        until [[ -e jobs/$n ]]; do sleep 0.1; done
+        until [[ -e jobs/$n ]]; do read -rt 0.05 -u $never; done
         status=0
-        timeout --kill-after 5 300 bash "jobs/$n" >"jobs/$n.out" 2>"jobs/$n.err" || status=$?
+        timeout --kill-after 5 400 bash "jobs/$n" >"jobs/$n.out" 2>"jobs/$n.err" {never}<&- || status=$?
         sync
         echo $status >"jobs/$n.part" && mv "jobs/$n.part" "jobs/$n.status"
       done
@@ -88,9 +93,7 @@ final class Guest {
 
   /** Compiled code is slow to emulate at first, and pays only where the agent's libraries load. */
   static String compilerFor(Object... arguments) {
-    return List.of(arguments).toString().contains(Checkout.AGENT.toString())
-        ? "-XX:TieredStopAtLevel=1"
-        : "-Xint";
+    return List.of(arguments).toString().contains(Checkout.AGENT.toString()) ? QUICK_JVM : "-Xint";
   }
 
   synchronized Ran run(Path in, Object... command) throws IOException, InterruptedException {

@@ -1,7 +1,6 @@
 package io.verbscope.lab;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The test double for libibverbs, compiled once. */
@@ -11,24 +10,15 @@ final class InstantVerbs {
   private InstantVerbs() {}
 
   /** The JVM flag that makes the shim load it. */
-  static synchronized String flag() throws IOException, InterruptedException {
+  static String flag() throws IOException, InterruptedException {
+    return "-Dio.verbscope.verbs.library=" + library();
+  }
+
+  /** It has the real library's name, so that others can be linked against it. */
+  static synchronized Path library() throws IOException, InterruptedException {
     if (library == null) {
-      Path built = Files.createTempFile(Checkout.ROOT.resolve("lab/target"), "instant", ".so");
-      Ran.onHost(
-              Checkout.ROOT,
-              "gcc",
-              "-O2",
-              "-Wall",
-              "-Wextra",
-              "-Werror",
-              "-shared",
-              "-fPIC",
-              "lab/src/test/c/instant_verbs.c",
-              "-o",
-              built)
-          .quietly();
-      library = built;
+      library = Gcc.library("instant_verbs.c", "libibverbs.so.1");
     }
-    return "-Dio.verbscope.verbs.library=" + library;
+    return library;
   }
 }

@@ -1,10 +1,14 @@
 package io.verbscope.lab;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbscope.lab.apps.Interop;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -13,21 +17,29 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The samples against rdma-core's own programs, under the agent. */
+/** The healthy samples under the agent: against rdma-core's own programs, or each other. */
 @Tag("lab")
 @ResourceLock(Lanes.GUEST)
 class InteropTest {
   private static Path folder;
+  private static Path recording;
   private static Map<String, String> said;
 
   @BeforeAll
   static void runAll() throws Exception {
     folder = Guest.shared().newFolder("interop");
-    said =
-        Guest.shared()
-            .java(folder, Checkout.agent("out=."), "-cp", Checkout.APPS, Interop.class.getName())
-            .quietly()
-            .shown();
+    List<String> java =
+        new ArrayList<>(
+            Ran.strings(
+                Checkout.JAVA,
+                Guest.QUICK_JVM,
+                "-Djava.library.path=" + DisniLibrary.folder("2.1"),
+                Checkout.agent("out=.,capture=rxe0")));
+    java.addAll(Bindings.DISNI_FLAGS);
+    String classPath = Checkout.APPS + ":" + Bindings.disni("2.1") + ":" + Bindings.slf4j();
+    java.addAll(List.of("-cp", classPath, Interop.class.getName()));
+    said = Guest.shared().run(folder, Tcpdump.around(java.toArray())).quietly().shown();
+    recording = Checkout.find(folder, "Interop");
   }
 
   @Test
@@ -63,8 +75,47 @@ class InteropTest {
   }
 
   @Test
-  void healthySamplesGiveNoFinding() throws IOException {
-    assertThat(Ran.calls(folder, "rdma_disconnect")).hasSize(2);
-    assertThat(Ran.findings(folder)).isEmpty();
+  void theSamplesOfEachBindingReadAcrossTheWire() {
+    assertThat(said.get("region")).contains("the copy equals what was written", "READ 7 status 0");
+    assertThat(said.get("ffm")).isEqualTo("read \"Read through a binding of its own\"");
+    assertThat(said.get("disni")).contains("client: read \"Read without the server's processor\"");
+  }
+
+  @Test
+  void healthySamplesGiveNoWarningAndNoError() throws IOException {
+    assertThat(Ran.calls(recording, "rdma_disconnect")).hasSize(4);
+    for (Path input : List.of(recording, folder.resolve(Tcpdump.FILE), folder)) {
+      assertThat(Ran.findings(input))
+          .extracting(finding -> Ran.valuesOf(finding, "severity kind summary"))
+          .allMatch(verdict -> verdict.startsWith("info "));
+    }
+  }
+
+  @Test
+  void theExportHasThePacketsThatTcpdumpSawButNoPayload() throws Exception {
+    Path exported = Guest.shared().newFolder("interop export").resolve("exported.pcap");
+    Ran.verbscope("export", recording, "--format", "pcap", "-o", exported).successfully();
+    String fields =
+        "frame.len ip.src ip.id infiniband.bth.opcode infiniband.bth.psn infiniband.reth.va"
+            + " infiniband.aeth.syndrome";
+    Path reference = folder.resolve(Tcpdump.FILE);
+
+    assertThat(Tshark.fields(exported, "frame", fields))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(Tshark.fields(reference, "frame", fields));
+
+    assertThat(
+            Tshark.fields(
+                exported,
+                "infiniband.bth.opcode in {12, 17} && frame.cap_len < frame.len",
+                "frame.number"))
+        .as("cut without need")
+        .isEmpty();
+    assertThat(Files.readString(reference, ISO_8859_1)).contains("hello", "xxxxxxxx");
+    for (Path file : List.of(exported, Checkout.find(recording.resolve("journal"), "1970"))) {
+      assertThat(Files.readString(file, ISO_8859_1).matches("(?s).*(hello|xxxxxxxx).*"))
+          .as("payload in %s", file)
+          .isFalse();
+    }
   }
 }

@@ -234,6 +234,8 @@ class JucxTest {
         .isEqualTo(
             Long.decode(recorded.await("UcpMapMemory", "length=1048576").get("address").asText())
                 + 1024);
+    assertAddressesBeyond(put, recorded.await("UcpImplicitPut"), 0, 1024);
+    assertAddressesBeyond(put, recorded.await("UcpImplicitGet"), 200, 1024);
     assertThat(recorded.await("UcpCancel").get("handle"))
         .isEqualTo(recorded.await("UcpTagReceive", "tag=49").get("handle"));
     assertThat(
@@ -249,6 +251,14 @@ class JucxTest {
         .isEqualTo(recorded.await("UcpCreateEndpoint", "name=unwanted").get("ep"));
     assertThat(recorded.await("UcpInit").get("stack").get(0).asText())
         .startsWith("org.openucx.jucx.ucp.UcpContext.<init>");
+  }
+
+  private static void assertAddressesBeyond(JsonNode put, JsonNode other, long local, long remote) {
+    assertThat(Ran.valuesOf(other, "ep rkey")).isEqualTo(Ran.valuesOf(put, "ep rkey"));
+    assertThat(Long.decode(other.get("local_address").asText()))
+        .isEqualTo(Long.decode(put.get("local_address").asText()) + local);
+    assertThat(Long.decode(other.get("remote_address").asText()))
+        .isEqualTo(Long.decode(put.get("remote_address").asText()) + remote);
   }
 
   private static void assertJfr(Path recording) throws IOException {

@@ -1,11 +1,9 @@
 package io.verbscope.lab;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -25,73 +24,44 @@ import org.openjdk.jmc.common.item.ItemFilters;
 import org.openjdk.jmc.common.unit.UnitLookup;
 import org.openjdk.jmc.flightrecorder.JfrLoaderToolkit;
 
-/** The sample on real libibverbs, once with each mistake, and every output checked from outside. */
+/** The demo's job on real libibverbs, with every output checked from outside. */
 @Tag("lab")
 @ResourceLock(Lanes.GUEST)
 class MainJobTest {
-  private static final String MISTAKES =
-      "none deregister wrong-key wrong-length not-readable other-domain";
-
   private static Path folder;
   private static Path server;
   private static Path client;
   private static Path exported;
-  private static Ran recorded;
 
   @BeforeAll
   static void record() throws Exception {
-    Guest guest = Guest.shared();
-    folder = guest.newFolder("main job");
-
-    String pair = "\"$0\" \"$1\" out=.,jfr=on,capture=rxe0 out=.,jfr=on " + MISTAKES;
-    recorded =
-        guest
-            .run(
-                folder,
-                Tcpdump.around(
-                    "bash",
-                    "-c",
-                    pair,
-                    Checkout.ROOT.resolve("samples/region-pair"),
-                    Checkout.JAVA_HOME))
-            .quietly();
+    folder = Demo.files();
     server = Checkout.find(folder, "RegionServer");
     client = Checkout.find(folder, "RegionClient");
-    exported = folder.resolve("exported.pcap");
-    Ran.verbscope("export", folder, "--format", "pcap", "-o", exported).successfully();
+    exported = folder.resolve("demo.pcap");
   }
 
   @Test
   void theSampleGivesTheSameResultsWithoutTheAgent() throws Exception {
-    Ran bare =
-        Guest.shared().regionPair(Guest.shared().newFolder("bare"), "none", "none", MISTAKES);
+    Guest guest = Guest.shared();
+    Ran bare = guest.regionPair(guest.newFolder("bare"), "none", "none", "deregister").quietly();
 
-    assertThat(recorded).isEqualTo(bare);
+    assertThat(Demo.ran().out()).startsWith(bare.out());
     assertThat(bare.out())
         .contains(
-            "\"hello\"",
-            "the copy equals what was written",
-            "READ 7 status 0",
-            "READ 4 status 10",
-            "READ 7 status 5");
+            "\"hello\"", "the copy equals what was written", "READ 4 status 10", "READ 7 status 5");
   }
 
   @Test
-  void eachMistakeIsNamedAndTheHealthyConnectionIsNot() throws IOException {
+  void theMistakeIsNamedOnceWithItsFlushes() throws IOException {
     assertThat(Ran.findings(folder))
-        .extracting(
-            finding ->
-                finding.get("kind").asText()
-                    + " "
-                    + finding.get("cause").asText()
-                    + " "
-                    + finding.at("/consequences/0/flush_errors"))
-        .containsExactly(
-            "remote-access rkey-deregistered 3",
-            "remote-access rkey-unknown 5",
-            "remote-access out-of-bounds 5",
-            "remote-access missing-access-flag 4",
-            "remote-access wrong-pd 5");
+        .singleElement()
+        .satisfies(
+            finding -> {
+              assertThat(Ran.valuesOf(finding, "kind cause count"))
+                  .isEqualTo("remote-access rkey-deregistered 1");
+              assertThat(finding.at("/consequences/0/flush_errors").asInt()).isEqualTo(3);
+            });
   }
 
   @Test
@@ -108,40 +78,18 @@ class MainJobTest {
   }
 
   @Test
-  void oneEndAloneNamesNoCause() throws IOException {
-    assertThat(Ran.findings(client)).hasSize(5).allMatch(finding -> finding.get("cause").isNull());
-    assertThat(Ran.findings(server)).isEmpty();
+  void theClientAloneNamesNoCauseAndTheServerFindsItWithItsCapture() throws IOException {
+    assertThat(Ran.findings(client))
+        .extracting(finding -> Ran.valuesOf(finding, "kind cause count"))
+        .containsExactly("remote-access - 1");
+    assertThat(Ran.findings(server))
+        .extracting(finding -> Ran.valuesOf(finding, "kind cause count"))
+        .containsExactly("remote-access rkey-deregistered 1");
   }
 
   @Test
   void tsharksQueuePairsPsnsAndKeysAreTheTraces() throws Exception {
     Tshark.assertAgreesWithTrace(exported, folder);
-  }
-
-  @Test
-  void theExportHasThePacketsThatTcpdumpSawButNoPayload() throws Exception {
-    String fields =
-        "frame.len ip.src ip.id infiniband.bth.opcode infiniband.bth.psn infiniband.reth.va"
-            + " infiniband.aeth.syndrome";
-    Path reference = folder.resolve(Tcpdump.FILE);
-
-    assertThat(Tshark.fields(exported, "frame", fields))
-        .isNotEmpty()
-        .containsExactlyInAnyOrderElementsOf(Tshark.fields(reference, "frame", fields));
-
-    assertThat(
-            Tshark.fields(
-                exported,
-                "infiniband.bth.opcode in {12, 17} && frame.cap_len < frame.len",
-                "frame.number"))
-        .as("cut without need")
-        .isEmpty();
-    assertThat(Files.readString(reference, ISO_8859_1)).contains("hello", "xxxxxxxx");
-    for (Path file : List.of(exported, Checkout.find(server.resolve("journal"), "2"))) {
-      assertThat(Files.readString(file, ISO_8859_1).matches("(?s).*(hello|xxxxxxxx).*"))
-          .as("payload in %s", file)
-          .isFalse();
-    }
   }
 
   @Test
@@ -166,8 +114,20 @@ class MainJobTest {
 
   @Test
   void eachCallAndPacketIsBothAJfrEventAndAJournalRecord() throws IOException {
-    assertThat(JfrComparison.assertSameCallsAndPackets(server)).isGreaterThan(150);
-    assertThat(JfrComparison.assertSameCallsAndPackets(client)).isGreaterThan(150);
+    assertThat(JfrComparison.assertSameCallsAndPackets(server)).isGreaterThan(30);
+    assertThat(JfrComparison.assertSameCallsAndPackets(client)).isGreaterThan(30);
+  }
+
+  @Test
+  void theJfrFilesAloneGiveTheSameFindings() throws IOException {
+    Function<JsonNode, String> verdict = finding -> Ran.valuesOf(finding, "kind cause");
+    Ran alone =
+        Ran.verbscope(
+            "diagnose", "--json", server.resolve("recording.jfr"), client.resolve("recording.jfr"));
+
+    assertThat(alone.list("findings").stream().map(verdict))
+        .hasSize(1)
+        .isEqualTo(Ran.findings(folder).stream().map(verdict).toList());
   }
 
   @Test

@@ -47,7 +47,7 @@ final class RdmaTool {
         new ArrayList<>(
             List.of(
                 "-Xmixed",
-                "-XX:TieredStopAtLevel=1",
+                Guest.QUICK_JVM,
                 "-cp",
                 Checkout.TEST_CLASSES + ":" + CLI,
                 CommandList.class.getName()));

@@ -170,7 +170,10 @@ class ShimTest {
 
   @Test
   void anOrderlyTeardownWithItsFlushesIsNoFinding() throws IOException {
-    assertThat(Ran.findings(folder)).isEmpty();
+    assertThat(Ran.findings(folder))
+        .extracting(finding -> Ran.valuesOf(finding, "kind cause count"))
+        .as("only the tour's two mistakes")
+        .containsExactly("queue-full too-many-sges 1", "bad-transition - 1");
   }
 
   @Test

@@ -88,7 +88,10 @@ class UnrecordedBindingsTest {
         .quietly();
 
     assertThat(diagnosis())
-        .contains("No RDMA calls were seen", "The process loaded libibverbs, but not through");
+        .contains(
+            "No RDMA calls were seen",
+            "The process loaded libibverbs, but not through",
+            "without native=on");
     assertThat(Ran.verbscope("diagnose", "--json", folder.resolve("out")).list("no_calls_reasons"))
         .hasSize(1);
   }

@@ -173,15 +173,23 @@ class WholeRecordingTest {
   }
 
   @Test
-  void aStaleWindowIsNotCalledAnUnknownKeyAndNothingElseIsAFinding() throws IOException {
-    assertThat(Ran.findings(run.folder()))
-        .hasSize(2)
-        .allSatisfy(
-            finding -> {
-              assertThat(finding.get("kind").asText() + " " + finding.get("cause"))
-                  .isEqualTo("remote-access null");
-              assertThat(finding.get("summary").asText()).contains("memory window");
-            });
+  void aStaleWindowIsNotCalledAnUnknownKeyAndOnlyTheToursMistakesAreFindings() throws IOException {
+    List<JsonNode> findings = Ran.findings(run.folder());
+
+    assertThat(findings.getFirst().get("summary").asText()).contains("memory window");
+    assertThat(Ran.valuesOf(findings.getFirst(), "kind cause count"))
+        .isEqualTo("remote-access - 2");
+    assertThat(findings.subList(1, findings.size()))
+        .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
+        .containsOnly(
+            "pkey -",
+            "pkey not-in-table",
+            "bad-transition -",
+            "resolution -",
+            "address -",
+            "address unreachable",
+            "cm-rejected no-listener",
+            "cm-rejected consumer");
   }
 
   private static Instant endOf(JsonNode event) {

@@ -7,11 +7,11 @@ import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 
 /** How long the samples wait for anything. Generous, since the lab's processor is emulated. */
-final class Patience {
-  static final Duration LIMIT = Duration.ofMillis(SideChannel.PATIENCE_MILLIS);
+public final class Patience {
+  public static final Duration LIMIT = Duration.ofMillis(SideChannel.PATIENCE_MILLIS);
 
   /** 4.3 s, so that a starved guest does not send packets again. */
-  static final int ACK_TIMEOUT = 20;
+  public static final int ACK_TIMEOUT = 20;
 
   private Patience() {}
 

@@ -10,8 +10,8 @@ import java.net.Socket;
 import java.net.UnknownHostException;
 
 /** A TCP connection, over which two ends tell each other what RDMA needs to be told. */
-final class SideChannel implements AutoCloseable {
-  static final int PATIENCE_MILLIS = 120_000;
+public final class SideChannel implements AutoCloseable {
+  public static final int PATIENCE_MILLIS = 120_000;
 
   private static final int RETRY_MILLIS = 50;
 
@@ -19,7 +19,7 @@ final class SideChannel implements AutoCloseable {
   private final DataInputStream in;
   private final DataOutputStream out;
 
-  SideChannel(Socket socket) throws IOException {
+  public SideChannel(Socket socket) throws IOException {
     this.socket = socket;
     socket.setTcpNoDelay(true);
     socket.setSoTimeout(PATIENCE_MILLIS);
@@ -28,7 +28,7 @@ final class SideChannel implements AutoCloseable {
   }
 
   /** Connects to {@code HOST:PORT}, waiting for the server to start. */
-  static SideChannel connect(String server) throws IOException, InterruptedException {
+  public static SideChannel connect(String server) throws IOException, InterruptedException {
     InetSocketAddress address = addressOf(server);
     for (int waited = 0; ; waited += RETRY_MILLIS) {
       try {
@@ -42,7 +42,7 @@ final class SideChannel implements AutoCloseable {
     }
   }
 
-  static InetSocketAddress addressOf(String hostAndPort) throws UnknownHostException {
+  public static InetSocketAddress addressOf(String hostAndPort) throws UnknownHostException {
     int colon = hostAndPort.lastIndexOf(':');
     if (colon < 1) {
       throw new IllegalArgumentException("Expected HOST:PORT, not " + hostAndPort);
@@ -51,16 +51,16 @@ final class SideChannel implements AutoCloseable {
     return new InetSocketAddress(host, Integer.parseInt(hostAndPort.substring(colon + 1)));
   }
 
-  DataInputStream in() {
+  public DataInputStream in() {
     return in;
   }
 
-  DataOutputStream out() {
+  public DataOutputStream out() {
     return out;
   }
 
   /** Returns when both ends have got this far. */
-  void meet() throws IOException {
+  public void meet() throws IOException {
     out.writeByte(0);
     in.readByte();
   }

@@ -7,7 +7,7 @@ import java.util.Arrays;
  *
  * @param offset in bits from the header's start
  */
-public record Bits(String name, int offset, int width, Kind kind) {
+public record Bits(Header header, String name, int offset, int width, Kind kind) {
   /** How people read it. */
   public enum Kind {
     NUMBER,
@@ -17,14 +17,15 @@ public record Bits(String name, int offset, int width, Kind kind) {
 
   /** For a field of up to 64 bits, in the header that begins at {@code start}. */
   public long get(byte[] frame, int start) {
+    int end = offset + width;
+    int first = start + offset / Byte.SIZE;
+    int last = start + (end - 1) / Byte.SIZE;
+    // No field of 64 bits begins within a byte, so the bytes that it touches fit in a long.
     long value = 0;
-    for (int bit = offset, end = offset + width; bit < end; ) {
-      int inByte = Math.min(Byte.SIZE - bit % Byte.SIZE, end - bit);
-      int shift = Byte.SIZE - bit % Byte.SIZE - inByte;
-      value = (value << inByte) | ((frame[start + bit / Byte.SIZE] >> shift) & ((1 << inByte) - 1));
-      bit += inByte;
+    for (int place = first; place <= last; place++) {
+      value = (value << Byte.SIZE) | Byte.toUnsignedLong(frame[place]);
     }
-    return value;
+    return (value >>> (-end & (Byte.SIZE - 1))) & (-1L >>> (Long.SIZE - width));
   }
 
   /** Keeps the value's low bits. */

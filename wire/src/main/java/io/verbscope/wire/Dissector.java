@@ -1,8 +1,6 @@
 package io.verbscope.wire;
 
 import io.verbscope.wire.Packet.Protocol;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -20,12 +18,26 @@ final class Dissector {
 
   private static final int MAC_CONTROL = 0x8808;
   private static final int PRIORITY_PAUSE = 0x0101;
-  private static final Set<Integer> VLANS = Set.of(0x8100, 0x88a8, 0x9100);
   private static final Set<Integer> IPV6_OPTIONS = Set.of(0, 43, 60);
+
+  private static final Bits PFC_OPCODE = Header.PFC.field("opcode");
+  private static final Bits IPV4_VERSION = Header.IPV4.field("version");
+  private static final Bits IPV4_PROTOCOL = Header.IPV4.field("protocol");
+  private static final Bits IPV4_FRAGMENT = Header.IPV4.field("fragment");
+  private static final Bits IPV4_HEADER_WORDS = Header.IPV4.field("header_words");
+  private static final Bits IPV6_VERSION = Header.IPV6.field("version");
+  private static final Bits IPV6_NEXT_HEADER = Header.IPV6.field("next_header");
+  private static final Bits UDP_DEST_PORT = Header.UDP.field("dest_port");
+  private static final Bits UDP_LENGTH = Header.UDP.field("length");
+  private static final Bits LRH_WORDS = Header.LRH.field("words");
+  private static final Bits LRH_NEXT_HEADER = Header.LRH.field("next_header");
+  private static final Bits GRH_LENGTH = Header.GRH.field("length");
+  private static final Bits GRH_NEXT_HEADER = Header.GRH.field("next_header");
 
   private final Frame frame;
   private final byte[] bytes;
-  private final List<Packet.Part> parts = new ArrayList<>(6);
+  private final Parts parts = new Parts();
+  private int lastStart;
   private int position;
   private int end;
 
@@ -49,7 +61,7 @@ final class Dissector {
   private @Nullable Packet afterLinkHeader(int typeAt, int headerBytes) {
     int type = wordAt(typeAt);
     position = headerBytes;
-    while (VLANS.contains(type) && take(Header.VLAN)) {
+    while (isVlan(type) && take(Header.VLAN)) {
       type = wordAt(position);
       position += 2;
     }
@@ -58,7 +70,7 @@ final class Dissector {
       case IPV6 -> ipv6();
       case ROCE_V1 -> global() ? transport(Protocol.ROCE_V1) : null;
       case MAC_CONTROL ->
-          take(Header.PFC) && last("opcode") == PRIORITY_PAUSE
+          take(Header.PFC) && last(PFC_OPCODE) == PRIORITY_PAUSE
               ? new Packet(frame, Protocol.PFC, parts, position, position)
               : null;
       default -> null;
@@ -68,21 +80,21 @@ final class Dissector {
   private @Nullable Packet ipv4() {
     int start = position;
     if (!take(Header.IPV4)
-        || last("version") != 4
-        || last("protocol") != UDP
-        || last("fragment") != 0
-        || 4 * last("header_words") < Header.IPV4.size()) {
+        || last(IPV4_VERSION) != 4
+        || last(IPV4_PROTOCOL) != UDP
+        || last(IPV4_FRAGMENT) != 0
+        || 4 * last(IPV4_HEADER_WORDS) < Header.IPV4.size()) {
       return null;
     }
-    position = start + 4 * last("header_words");
+    position = start + 4 * last(IPV4_HEADER_WORDS);
     return udp();
   }
 
   private @Nullable Packet ipv6() {
-    if (!take(Header.IPV6) || last("version") != 6) {
+    if (!take(Header.IPV6) || last(IPV6_VERSION) != 6) {
       return null;
     }
-    int next = last("next_header");
+    int next = last(IPV6_NEXT_HEADER);
     while (IPV6_OPTIONS.contains(next) && position + 2 <= bytes.length) {
       next = Byte.toUnsignedInt(bytes[position]);
       position += 8 + 8 * Byte.toUnsignedInt(bytes[position + 1]);
@@ -92,10 +104,10 @@ final class Dissector {
 
   private @Nullable Packet udp() {
     int start = position;
-    if (!take(Header.UDP) || last("dest_port") != Packet.ROCE_UDP_PORT) {
+    if (!take(Header.UDP) || last(UDP_DEST_PORT) != Packet.ROCE_UDP_PORT) {
       return null;
     }
-    end = start + last("length");
+    end = start + last(UDP_LENGTH);
     return transport(Protocol.ROCE_V2);
   }
 
@@ -103,8 +115,8 @@ final class Dissector {
     if (!take(Header.LRH)) {
       return null;
     }
-    end = 4 * last("words");
-    int next = last("next_header");
+    end = 4 * last(LRH_WORDS);
+    int next = last(LRH_NEXT_HEADER);
     return next == LOCAL_TRANSPORT || (next == GLOBAL_TRANSPORT && global())
         ? transport(Protocol.INFINIBAND)
         : null;
@@ -114,8 +126,8 @@ final class Dissector {
     if (!take(Header.GRH)) {
       return false;
     }
-    end = position + last("length");
-    return last("next_header") == TRANSPORT;
+    end = position + last(GRH_LENGTH);
+    return last(GRH_NEXT_HEADER) == TRANSPORT;
   }
 
   private @Nullable Packet transport(Protocol protocol) {
@@ -123,10 +135,11 @@ final class Dissector {
       return null;
     }
     boolean isManagement =
-        last("dest_qp") <= 1 && last("opcode") == Opcodes.Operation.SEND_ONLY.in(Opcodes.UD);
+        last(Packet.DEST_QP) <= 1
+            && last(Packet.OPCODE) == Opcodes.Operation.SEND_ONLY.in(Opcodes.UD);
     // Of an unknown opcode, all that follows counts as payload.
     List<Header> extended =
-        Objects.requireNonNullElse(Opcodes.headersOf(last("opcode")), List.of());
+        Objects.requireNonNullElse(Opcodes.headersOf(last(Packet.OPCODE)), List.of());
     int payloadStart = position;
     boolean whole = true;
     for (Header header : extended) {
@@ -144,7 +157,8 @@ final class Dissector {
     if (position + header.size() > Math.min(end, bytes.length)) {
       return false;
     }
-    parts.add(new Packet.Part(header, position));
+    parts.add(header, position);
+    lastStart = position;
     position += header.size();
     return true;
   }
@@ -155,8 +169,7 @@ final class Dissector {
   }
 
   long lastWide(String field) {
-    Packet.Part part = parts.getLast();
-    return part.header().field(field).get(bytes, part.start());
+    return parts.asList().getLast().header().field(field).get(bytes, lastStart);
   }
 
   /** The byte so far after the present place, or -1. */
@@ -164,7 +177,17 @@ final class Dissector {
     return position + distance < bytes.length ? Byte.toUnsignedInt(bytes[position + distance]) : -1;
   }
 
+  private int last(Bits field) {
+    return (int) field.get(bytes, lastStart);
+  }
+
+  private static boolean isVlan(int type) {
+    return type == 0x8100 || type == 0x88a8 || type == 0x9100;
+  }
+
   private int wordAt(int place) {
-    return place + 2 <= bytes.length ? ByteBuffer.wrap(bytes).getChar(place) : -1;
+    return place + 2 <= bytes.length
+        ? Byte.toUnsignedInt(bytes[place]) << Byte.SIZE | Byte.toUnsignedInt(bytes[place + 1])
+        : -1;
   }
 }

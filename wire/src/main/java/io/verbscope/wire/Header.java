@@ -112,7 +112,7 @@ public enum Header {
           Integer.parseInt(
               item, name.length() + 1, item.length() - (kind == Bits.Kind.NUMBER ? 0 : 1), 10);
       if (!name.equals("-")) {
-        fields.put(name, new Bits(name, offset, width, kind));
+        fields.put(name, new Bits(this, name, offset, width, kind));
       }
       offset += width;
     }

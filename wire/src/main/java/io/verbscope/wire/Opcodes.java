@@ -99,6 +99,10 @@ public final class Opcodes {
     return MEANINGS[opcode] != null;
   }
 
+  public static boolean isCnp(int opcode) {
+    return opcode == INFINIBAND_CNP || opcode == ROCE_CNP;
+  }
+
   /** Whether it answers a request, and so has a sequence number of its receiver's. */
   public static boolean isResponse(int opcode) {
     Meaning meaning = MEANINGS[opcode];

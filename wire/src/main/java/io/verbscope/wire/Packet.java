@@ -2,7 +2,6 @@ package io.verbscope.wire;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +17,17 @@ public final class Packet {
 
   static final int ICRC_BYTES = 4;
 
-  private static final Bits OPCODE = Header.BTH.field("opcode");
-  private static final Bits DEST_QP = Header.BTH.field("dest_qp");
+  static final Bits OPCODE = Header.BTH.field("opcode");
+  static final Bits DEST_QP = Header.BTH.field("dest_qp");
   private static final Bits PSN = Header.BTH.field("psn");
-  private static final List<Header> NETWORKS = List.of(Header.IPV4, Header.IPV6, Header.GRH);
+  private static final Bits PAD = Header.BTH.field("pad");
+  private static final Bits FECN = Header.BTH.field("fecn");
+  private static final Bits RESERVED = Header.BTH.field("reserved");
+  private static final Bits SYNDROME = Header.AETH.field("syndrome");
+  private static final Bits IPV4_ECN = Header.IPV4.field("ecn");
+  private static final Bits IPV6_ECN = Header.IPV6.field("ecn");
+  private static final Bits[] SOURCES = addressFields("source", "source_lid");
+  private static final Bits[] DESTINATIONS = addressFields("destination", "dest_lid");
 
   /** What carries the transport. */
   public enum Protocol {
@@ -36,15 +42,18 @@ public final class Packet {
 
   private final Frame frame;
   private final Protocol protocol;
-  private final List<Part> parts;
+  private final Parts parts;
+  // Where the base transport header begins.
+  private final int base;
   private final int payloadStart;
   private final int end;
 
   /** {@code end} is where the network header says that the ICRC ends. */
-  Packet(Frame frame, Protocol protocol, List<Part> parts, int payloadStart, int end) {
+  Packet(Frame frame, Protocol protocol, Parts parts, int payloadStart, int end) {
     this.frame = frame;
     this.protocol = protocol;
     this.parts = parts;
+    base = parts.startOf(Header.BTH);
     this.payloadStart = payloadStart;
     this.end = end;
   }
@@ -68,57 +77,62 @@ public final class Packet {
   }
 
   public List<Part> parts() {
-    return Collections.unmodifiableList(parts);
+    return parts.asList();
   }
 
   public boolean has(Header header) {
-    return startOf(header) >= 0;
+    return parts.has(header);
   }
 
   /** A field of a header that it has. */
   public long get(Header header, String field) {
-    return header.field(field).get(frame.bytes(), startOf(header));
+    return get(header.field(field));
+  }
+
+  /** The same, for code that sees every packet and has looked the field up once. */
+  public long get(Bits field) {
+    return field.get(frame.bytes(), startOf(field.header()));
   }
 
   public int opcode() {
-    return (int) OPCODE.get(frame.bytes(), startOf(Header.BTH));
+    return (int) OPCODE.get(frame.bytes(), base);
   }
 
   public int destQp() {
-    return (int) DEST_QP.get(frame.bytes(), startOf(Header.BTH));
+    return (int) DEST_QP.get(frame.bytes(), base);
   }
 
   public int psn() {
-    return (int) PSN.get(frame.bytes(), startOf(Header.BTH));
+    return (int) PSN.get(frame.bytes(), base);
   }
 
   public @Nullable Syndrome syndrome() {
-    return has(Header.AETH) ? new Syndrome((int) get(Header.AETH, "syndrome")) : null;
+    return has(Header.AETH) ? new Syndrome((int) get(SYNDROME)) : null;
   }
 
   public boolean isReconstructed() {
-    return isRdma() && get(Header.BTH, "reserved") == RECONSTRUCTED;
+    return isRdma() && RESERVED.get(frame.bytes(), base) == RECONSTRUCTED;
   }
 
   /** Whether a switch has marked it as having met congestion. */
   public boolean metCongestion() {
-    Header ip = has(Header.IPV4) ? Header.IPV4 : Header.IPV6;
-    return isRdma() && ((has(ip) && get(ip, "ecn") == 3) || get(Header.BTH, "fecn") != 0);
+    Bits ecn = has(Header.IPV4) ? IPV4_ECN : IPV6_ECN;
+    return isRdma() && ((has(ecn.header()) && get(ecn) == 3) || FECN.get(frame.bytes(), base) != 0);
   }
 
   /** An IP address or a GID; without one, the 2 bytes of a LID; for a pause, none. */
   public byte[] source() {
-    return address("source", "source_lid");
+    return address(SOURCES);
   }
 
   public byte[] destination() {
-    return address("destination", "dest_lid");
+    return address(DESTINATIONS);
   }
 
   /** The bytes of the message that it carried on the wire, without padding. */
   public int payloadLength() {
     return isRdma()
-        ? (int) Math.max(0, end - ICRC_BYTES - payloadStart - get(Header.BTH, "pad"))
+        ? (int) Math.max(0, end - ICRC_BYTES - payloadStart - PAD.get(frame.bytes(), base))
         : 0;
   }
 
@@ -143,7 +157,6 @@ public final class Packet {
 
   /** Equal wherever on its way the packet was seen, and however much of its payload was kept. */
   public long fingerprint() {
-    int base = startOf(Header.BTH);
     byte[] headers =
         Arrays.copyOfRange(
             frame.bytes(),
@@ -151,7 +164,7 @@ public final class Packet {
             Math.min(
                 frame.bytes().length,
                 has(Header.MAD) ? payloadStart : Math.min(payloadStart, lengthWithoutPayload())));
-    Header.BTH.field("fecn").set(headers, 0, 0);
+    FECN.set(headers, 0, 0);
     Header.BTH.field("becn").set(headers, 0, 0);
     long hash = (long) end - base;
     for (byte[] bytes : List.of(source(), destination(), headers)) {
@@ -165,22 +178,24 @@ public final class Packet {
 
   /** -1 if it has no such header. */
   int startOf(Header header) {
-    for (Part part : parts) {
-      if (part.header() == header) {
-        return part.start();
-      }
-    }
-    return -1;
+    return parts.startOf(header);
   }
 
-  private byte[] address(String ofNetwork, String ofLink) {
-    for (Header network : NETWORKS) {
-      if (has(network)) {
-        return network.field(ofNetwork).bytes(frame.bytes(), startOf(network));
+  private byte[] address(Bits[] candidates) {
+    for (Bits field : candidates) {
+      if (has(field.header())) {
+        return field.bytes(frame.bytes(), startOf(field.header()));
       }
     }
-    return has(Header.LRH)
-        ? Header.LRH.field(ofLink).bytes(frame.bytes(), startOf(Header.LRH))
-        : new byte[0];
+    return new byte[0];
+  }
+
+  private static Bits[] addressFields(String ofNetwork, String ofLink) {
+    return new Bits[] {
+      Header.IPV4.field(ofNetwork),
+      Header.IPV6.field(ofNetwork),
+      Header.GRH.field(ofNetwork),
+      Header.LRH.field(ofLink)
+    };
   }
 }

@@ -8,6 +8,7 @@ public record Syndrome(int value) {
   public static final int ACK = 0x1f;
 
   public static final int RNR_NAK = 0x20;
+  public static final int NAK_SEQUENCE = 0x60;
   public static final int NAK_INVALID_REQUEST = 0x61;
   public static final int NAK_REMOTE_ACCESS = 0x62;
   public static final int NAK_REMOTE_OPERATION = 0x63;
@@ -26,6 +27,14 @@ public record Syndrome(int value) {
     return KINDS.get((value >> 5) & 3);
   }
 
+  public boolean isAck() {
+    return (value & NAK_SEQUENCE) == 0;
+  }
+
+  public boolean isRnrNak() {
+    return (value & NAK_SEQUENCE) == RNR_NAK;
+  }
+
   /** An ACK's credits, an RNR NAK's timer, or a NAK's reason. */
   public int code() {
     return value & 0x1f;
@@ -41,7 +50,7 @@ public record Syndrome(int value) {
   }
 
   // From code 2 on, the even ones double and the odd ones lie halfway between.
-  int waitMicros() {
+  public int waitMicros() {
     int code = code();
     if (code < 2) {
       return code == 0 ? LONGEST_WAIT_MICROS : 10;

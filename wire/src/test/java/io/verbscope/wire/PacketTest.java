@@ -54,6 +54,32 @@ class PacketTest {
     assertThat(packetsOf(capture)).allMatch(Packet::isIcrcRight);
   }
 
+  @Test
+  void everyNumberReadsBackAmongOtherBits() {
+    SplittableRandom random = new SplittableRandom(1);
+    for (Header header : Header.values()) {
+      byte[] bytes = new byte[1 + header.size()];
+      for (Bits field :
+          header.fields().stream().filter(bits -> bits.width() <= Long.SIZE).toList()) {
+        long value = (random.nextLong() | Long.MIN_VALUE) >>> (Long.SIZE - field.width());
+        random.nextBytes(bytes);
+        field.set(bytes, 1, value);
+
+        assertThat(field.get(bytes, 1)).as("%s", field).isEqualTo(value);
+      }
+    }
+  }
+
+  @Test
+  void everyHeaderHasABitOfItsOwnAmongAPacketsParts() {
+    for (Header header : Header.values()) {
+      Parts parts = new Parts();
+      parts.add(header, 0);
+
+      assertThat(Stream.of(Header.values()).filter(parts::has)).containsExactly(header);
+    }
+  }
+
   // Wireshark 4.0 cuts the label short, and reads the rate from the label's first byte.
   @Test
   void aConnectionRequestsFlowLabelAndRateAreAtTheEndsOfTheirWord() throws IOException {

@@ -4,9 +4,9 @@ import io.verbscope.agent.probe.BindingProbe;
 import io.verbscope.agent.probe.Callers;
 import io.verbscope.agent.probe.FfmParts;
 import io.verbscope.agent.probe.Fuse;
-import io.verbscope.agent.sites.Hook;
 import io.verbscope.agent.sites.NativesProbe;
 import io.verbscope.agent.sites.SiteRewriter;
+import io.verbscope.agent.sites.Wrapper;
 import java.io.IOException;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodHandles;
@@ -71,7 +71,8 @@ public final class DisniProbe implements NativesProbe {
   }
 
   @Override
-  public synchronized @Nullable Hook hookFor(MethodHandles.Lookup caller, MethodHandleInfo method)
+  public synchronized @Nullable Wrapper wrapperFor(
+      MethodHandles.Lookup caller, MethodHandleInfo method)
       throws IOException, ReflectiveOperationException {
     Class<?> dispatcher = method.getDeclaringClass();
     if (!recognised.contains(dispatcher)) {
@@ -87,7 +88,9 @@ public final class DisniProbe implements NativesProbe {
     if (recognised.add(dispatcher)) {
       fuse.session().probeOn(fuse.probe(), NativesProbe.originOf(dispatcher));
     }
-    return hooks.of(method.getName());
+    // The probe of native calls sees all the rest, with what libdisni drops. It counts no polls.
+    boolean onlyPolls = fuse.session().seesNativeCalls();
+    return onlyPolls && !method.getName().equals("_pollCQ") ? null : hooks.of(method.getName());
   }
 
   private static void check(Class<?> dispatcher) {

@@ -18,7 +18,10 @@ final class SessionLog implements HostLog {
 
   @Override
   public boolean record(List<Event> events) {
-    return !closed && (events.isEmpty() || session.recordHost(events));
+    if (!closed && !events.isEmpty()) {
+      session.recordHost(events);
+    }
+    return !closed;
   }
 
   @Override

@@ -57,6 +57,7 @@ final class SettingsWatch implements Watch {
             .set(Platform.ARCHITECTURE, System.getProperty("os.arch"))
             .set(Platform.PROCESSORS, Runtime.getRuntime().availableProcessors())
             .set(Platform.JVM, System.getProperty("java.vm.name") + " " + Runtime.version())
+            .set(Platform.CRASH_LOG, CrashLogPath.ofThisJvm())
             .event());
     for (Map.Entry<String, String> variable : new TreeMap<>(System.getenv()).entrySet()) {
       String name = variable.getKey();

@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** Gives the agent's class loader, and no other, the access to the JDK that it needs. */
 public final class Isolation {
   private static final List<String> BRIDGES =
-      List.of("java.verbscope.Bridge", "java.verbscope.CallSites", "java.verbscope.Downcalls");
+      List.of(
+          "java.verbscope.Bridge",
+          "java.verbscope.CallSites",
+          "java.verbscope.Downcalls",
+          "java.verbscope.NativeCalls");
   private static final String NATIVE_MODULE = "io.verbscope.agent.ffm";
   private static final Set<String> NATIVE_PACKAGES =
       Set.of("io.verbscope.verbs.internal", "io.verbscope.capture", "io.verbscope.agent.ffm.calls");

@@ -46,6 +46,7 @@ final class LibraryRewriter implements ClassFileTransformer {
             "getProperty", "java/lang/System",
             "getProperties", "java/lang/System",
             "setProperty", "java/lang/System",
+            "currentTimeMillis", "java/lang/System",
             "getBoolean", "java/lang/Boolean",
             "getInteger", "java/lang/Integer",
             "getLong", "java/lang/Long",

@@ -3,17 +3,26 @@ package io.verbscope.agent.isolation;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The system properties and shutdown hooks of the agent's libraries: see {@link LibraryRewriter}.
+ * The system properties, clock and shutdown hooks of the agent's libraries: see {@link
+ * LibraryRewriter}.
  */
 public final class PrivateSystem {
   private static final List<String> PLATFORM_PREFIXES =
       List.of("java.", "os.", "sun.", "user.", "file.", "path.", "line.");
   private static final Properties PROPERTIES = initialProperties();
 
+  private static final long MILLIS_AT_NO_NANOS = System.currentTimeMillis() - monotonicMillis();
+
   private PrivateSystem() {}
+
+  /** It never steps, since Chronicle measures its timeouts with it. */
+  public static long currentTimeMillis() {
+    return MILLIS_AT_NO_NANOS + monotonicMillis();
+  }
 
   public static Properties getProperties() {
     return PROPERTIES;
@@ -63,6 +72,10 @@ public final class PrivateSystem {
 
   /** The drain closes the queue itself, and may first open it when hooks can no longer be added. */
   public static void addShutdownHook(Runtime runtime, Thread hook) {}
+
+  private static long monotonicMillis() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+  }
 
   private static Properties initialProperties() {
     Properties properties = new Properties();

@@ -119,11 +119,12 @@ final class Callbacks {
   private void completed(Caller call, long status, @Nullable Object request) {
     Posted posted = (Posted) requireNonNull(call.object(Caller.SELF));
     // If this is inside the posting call, the application's code must not count as the post's time.
-    Event post = posted.takePost(call);
+    long now = System.nanoTime();
+    Event post = posted.takePost(call, now);
     if (post != null) {
       call.log().recordCall(post.set(Field.ERRNO, 0));
     }
-    posted.recordCompletion(call, fields, status, request, false);
+    posted.recordCompletion(call, fields, now, status, request, false);
   }
 
   private static void failed(Caller call) {

@@ -54,7 +54,7 @@ public final class JucxProbe implements NativesProbe {
   }
 
   @Override
-  public @Nullable Hook hookFor(MethodHandles.Lookup caller, MethodHandleInfo method)
+  public @Nullable Hook wrapperFor(MethodHandles.Lookup caller, MethodHandleInfo method)
       throws ReflectiveOperationException {
     Jucx jucx = copyOf(new JucxClasses(caller));
     String name = method.getDeclaringClass().getSimpleName() + "." + method.getName();

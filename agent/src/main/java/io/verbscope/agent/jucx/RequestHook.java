@@ -18,8 +18,6 @@ record RequestHook(
     implements Hook {
   static final int NO_CALLBACK = -1;
 
-  private record InCall(Posted posted, Unwatched unwatched, boolean hasCallback) {}
-
   @Override
   public boolean before(Caller call) {
     long handle = call.argument(0);
@@ -31,15 +29,15 @@ record RequestHook(
     Event event =
         call.event(type).reset(0, 0).set(onWorker ? UcpRequest.WORKER : UcpRequest.EP, handle);
     arguments.read(call, event);
-    Posted posted = new Posted(call, event);
-    Object callback = callbackSlot == NO_CALLBACK ? null : call.object(callbackSlot);
+    Unwatched neighbours =
+        onWorker ? jucx.workers.ofWorker(handle) : jucx.workers.ofEndpoint(handle);
+    Posted posted = new Posted(call, event, neighbours);
+    Object callback = callbackOf(call);
     if (callback != null) {
       call.replace(callbackSlot, jucx.callbacks.ofRequest(callback, posted));
     }
     event.set(UcpRequest.HAS_CALLBACK, callback != null);
-    Unwatched unwatched =
-        onWorker ? jucx.workers.ofWorker(handle) : jucx.workers.ofEndpoint(handle);
-    call.note(new InCall(posted, unwatched, callback != null));
+    call.note(posted);
     // A close is the one rare request.
     if (type.kind() == Kind.CONTROL) {
       jucx.workers.removeEndpoint(handle);
@@ -52,42 +50,54 @@ record RequestHook(
 
   @Override
   public void returned(Caller call, long value, @Nullable Object request) {
-    InCall state = (InCall) requireNonNull(call.noted());
-    Event post = state.posted().takePost(call);
+    Posted posted = (Posted) requireNonNull(call.noted());
+    Event post = takePost(call, posted);
     if (post != null) {
       long handle = jucx.fields.handleOf(request);
-      state.posted().wasInProgress = handle != 0;
+      posted.wasInProgress = handle != 0;
       Values.setUnlessZero(post, UcpRequest.HANDLE, handle);
       record(call, post.set(Field.ERRNO, 0));
     }
-    if (request != null && !state.hasCallback()) {
+    if (request != null && callbackOf(call) == null) {
       long status = jucx.fields.requestStatus.number(request);
       if (status == UcxVocabulary.IN_PROGRESS) {
-        state.unwatched().add(state.posted(), request);
+        posted.neighbours.add(posted, request);
       } else {
-        state.posted().recordCompletion(call, jucx.fields, status, request, false);
+        posted.recordCompletion(call, jucx.fields, System.nanoTime(), status, request, false);
       }
     }
-    jucx.workers.look(call, state.unwatched());
+    jucx.workers.look(call, posted.neighbours);
   }
 
-  // What has no status came from a callback, perhaps another request's, and says nothing of this
-  // one.
   @Override
   public void threw(Caller call, Throwable thrown) {
-    InCall state = (InCall) requireNonNull(call.noted());
-    Event post = state.posted().takePost(call);
-    long status = jucx.fields.statusOf(call, thrown);
-    if (post != null && status != 0) {
-      call.recordFailure(post.set(UcpRequest.STATUS, status), true);
-    } else if (post != null) {
-      record(call, post);
+    Posted posted = (Posted) requireNonNull(call.noted());
+    Event post = takePost(call, posted);
+    if (post != null) {
+      recordThrown(call, post, jucx.fields.statusOf(call, thrown));
     }
-    jucx.workers.look(call, state.unwatched());
+    jucx.workers.look(call, posted.neighbours);
   }
 
-  private void record(Caller call, Event post) {
-    if (type.kind() == Kind.CONTROL) {
+  /** What has no status came from a callback, perhaps another request's, and is no failure. */
+  static void recordThrown(Caller call, Event post, long status) {
+    if (status != 0) {
+      call.recordFailure(post.set(UcpRequest.STATUS, status), true);
+    } else {
+      record(call, post);
+    }
+  }
+
+  private static @Nullable Event takePost(Caller call, Posted posted) {
+    return posted.isUnwritten() ? posted.takePost(call, System.nanoTime()) : null;
+  }
+
+  private @Nullable Object callbackOf(Caller call) {
+    return callbackSlot == NO_CALLBACK ? null : call.object(callbackSlot);
+  }
+
+  private static void record(Caller call, Event post) {
+    if (post.type().kind() == Kind.CONTROL) {
       call.recordWithJfr(post);
     } else {
       call.log().recordCall(post);

@@ -50,11 +50,9 @@ final class RequestHooks {
       case "UcpEndpoint.getNonBlockingNative" ->
           new RequestHook(jucx, UcpRequest.GET, false, 5, buffer(3).remote(1));
       case "UcpEndpoint.putNonBlockingImplicitNative" ->
-          new RequestHook(
-              jucx, UcpRequest.IMPLICIT_PUT, false, RequestHook.NO_CALLBACK, buffer(1).remote(3));
+          new ImplicitHook(jucx, UcpRequest.IMPLICIT_PUT, 1, 3);
       case "UcpEndpoint.getNonBlockingImplicitNative" ->
-          new RequestHook(
-              jucx, UcpRequest.IMPLICIT_GET, false, RequestHook.NO_CALLBACK, buffer(3).remote(1));
+          new ImplicitHook(jucx, UcpRequest.IMPLICIT_GET, 3, 1);
       case "UcpEndpoint.flushNonBlockingNative" ->
           new RequestHook(jucx, UcpRequest.FLUSH_ENDPOINT, false, 1, (call, event) -> {});
       case "UcpWorker.flushNonBlockingNative" ->

@@ -82,7 +82,7 @@ final class Unwatched {
     if (status == UcxVocabulary.IN_PROGRESS) {
       return false;
     }
-    entry.posted().recordCompletion(call, fields, status, entry.request(), late);
+    entry.posted().recordCompletion(call, fields, System.nanoTime(), status, entry.request(), late);
     return true;
   }
 

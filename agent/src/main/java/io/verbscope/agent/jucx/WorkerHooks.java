@@ -42,7 +42,7 @@ final class WorkerHooks {
     @Override
     public void returned(Caller call, long count, @Nullable Object none) {
       end(call);
-      if (count == 0) {
+      if (count == 0 && call.beneathSince() == 0) {
         call.log().countEmptyPoll();
       } else {
         call.log().recordCall(stamped(call).set(Field.ERRNO, 0).set(Progress.COUNT, count));
@@ -62,8 +62,10 @@ final class WorkerHooks {
     }
 
     private static Event stamped(Caller call) {
+      long now = System.nanoTime();
+      long start = call.beneathSince() == 0 ? now : call.beneathSince();
       return call.event(Progress.TYPE)
-          .reset(System.nanoTime(), 0)
+          .reset(start, now - start)
           .set(Progress.WORKER, call.argument(0));
     }
   }

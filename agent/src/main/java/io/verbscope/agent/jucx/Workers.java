@@ -1,16 +1,17 @@
 package io.verbscope.agent.jucx;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.verbscope.agent.probe.AddressMap;
 import io.verbscope.agent.probe.Caller;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The live workers and endpoints of one copy of JUCX, by their handles. */
 final class Workers {
   private final JucxFields fields;
   private final AtomicInteger unwatchedCount = new AtomicInteger();
-  private final Map<Long, Unwatched> workers = new ConcurrentHashMap<>();
-  private final Map<Long, Unwatched> endpoints = new ConcurrentHashMap<>();
+  private final AddressMap<Unwatched> workers = new AddressMap<>();
+  private final AddressMap<Unwatched> endpoints = new AddressMap<>();
   // Of endpoints whose worker is not known, so that any worker's progress may complete them.
   private final Unwatched orphans;
 
@@ -21,8 +22,16 @@ final class Workers {
 
   /** Returns whether it is new. */
   boolean addWorker(long worker) {
-    return !workers.containsKey(worker)
-        && workers.putIfAbsent(worker, new Unwatched(fields, unwatchedCount)) == null;
+    if (workers.get(worker) != null) {
+      return false;
+    }
+    synchronized (workers) {
+      boolean isNew = workers.get(worker) == null;
+      if (isNew) {
+        workers.put(worker, new Unwatched(fields, unwatchedCount));
+      }
+      return isNew;
+    }
   }
 
   /** {@code worker} is 0 if it is not known. */
@@ -31,7 +40,7 @@ final class Workers {
   }
 
   boolean hasEndpoint(long endpoint) {
-    return endpoints.containsKey(endpoint);
+    return endpoints.get(endpoint) != null;
   }
 
   void removeEndpoint(long endpoint) {
@@ -40,26 +49,33 @@ final class Workers {
 
   /** Forgets the worker before its handle can be given out again, and returns its requests. */
   Unwatched removeWorker(long worker) {
-    Unwatched removed = workers.remove(worker);
+    Unwatched removed = workers.get(worker);
     if (removed == null) {
       return new Unwatched(fields, unwatchedCount);
     }
-    endpoints.values().removeIf(removed::equals);
+    workers.remove(worker);
+    endpoints.removeAllWith(removed);
     return removed;
   }
 
   Unwatched ofWorker(long worker) {
-    return workers.getOrDefault(worker, orphans);
+    return requireNonNullElse(workers.get(worker), orphans);
   }
 
   Unwatched ofEndpoint(long endpoint) {
-    return endpoints.getOrDefault(endpoint, orphans);
+    return requireNonNullElse(endpoints.get(endpoint), orphans);
   }
 
   /** After a call on this worker. */
   void look(Caller call, long worker) {
     if (unwatchedCount.get() > 0) {
       look(call, ofWorker(worker));
+    }
+  }
+
+  void lookAfterEndpoint(Caller call, long endpoint) {
+    if (unwatchedCount.get() > 0) {
+      look(call, ofEndpoint(endpoint));
     }
   }
 

@@ -3,6 +3,7 @@ package io.verbscope.agent.probe;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.Field;
+import io.verbscope.events.catalog.Catalog;
 import io.verbscope.journal.format.ReusedEvents;
 import io.verbscope.journal.write.ThreadLog;
 import java.util.ArrayDeque;
@@ -30,49 +31,75 @@ public final class Caller {
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
   private final Nesting nesting;
+  private final @Nullable Caller outer;
+  private final int depth;
   private final ThreadLog log;
   private final ReusedEvents events = new ReusedEvents();
   private final Queue<Object> jfrEvents = new ArrayDeque<>(2);
   private final long[] arguments = new long[SELF + 1];
   private final @Nullable Object[] objects = new Object[SELF + 1];
   private boolean holdsObjects;
+  private boolean hasJfrEvents;
   private int replacedSlot = NO_SLOT;
   private @Nullable Object replacement;
   private @Nullable Object note;
   private List<Field> withheld = List.of();
   private int verb;
   private @Nullable Caller inner;
+  private int making;
+  private long beneathSince;
   private long start;
   private long kept;
   private long stackWindowStart;
   private int stacksInWindow;
 
-  /** A thread's callers: one for each call within a call, as in a look-up or a callback. */
-  public static final class Nesting {
-    private final Session session;
-    private final ThreadLog log;
-    private final Map<Class<?>, Object> states = new HashMap<>();
-    private Caller idle;
+  /** What a thread's callers share. It has one for each call within a call, as in a callback. */
+  private static final class Nesting {
+    final Session session;
+    final ThreadLog log;
+    final Map<Class<?>, Object> states = new HashMap<>();
+    // A number, since storing a reference would cost each call the collector's barrier.
+    int depth;
 
     Nesting(Session session) {
       this.session = session;
       log = session.recorder().newThreadLog();
-      idle = new Caller(this);
-    }
-
-    Caller begin() {
-      Caller caller = idle;
-      if (caller.inner == null) {
-        caller.inner = new Caller(this);
-      }
-      idle = caller.inner;
-      return caller;
     }
   }
 
-  private Caller(Nesting nesting) {
+  /** The outermost caller of this thread. */
+  Caller(Session session) {
+    this(new Nesting(session), null);
+  }
+
+  private Caller(Nesting nesting, @Nullable Caller outer) {
     this.nesting = nesting;
+    this.outer = outer;
+    depth = outer == null ? 0 : outer.depth + 1;
     log = nesting.log;
+  }
+
+  /** Takes the first caller that is free, from this one inwards. */
+  Caller begin() {
+    Caller caller = nesting.depth == depth ? this : at(nesting.depth);
+    nesting.depth++;
+    return caller;
+  }
+
+  /** The innermost caller that is not free, from this one inwards. */
+  @Nullable Caller current() {
+    return nesting.depth == depth ? null : at(nesting.depth - 1);
+  }
+
+  private Caller at(int wanted) {
+    Caller caller = this;
+    while (caller.depth < wanted) {
+      if (caller.inner == null) {
+        caller.inner = new Caller(nesting, caller);
+      }
+      caller = caller.inner;
+    }
+    return caller;
   }
 
   /** The C function's argument at this place, from 0. */
@@ -144,6 +171,34 @@ public final class Caller {
     return Integer.toUnsignedLong((int) arguments[index]);
   }
 
+  /** Says, by its type's id, which verb this call is recorded as. */
+  public void making(int typeId) {
+    making = typeId;
+  }
+
+  /** The verb that this call is made within, if a probe records one. */
+  public @Nullable EventType enclosingVerb() {
+    return outer == null || outer.making == 0 ? null : Catalog.byId(outer.making);
+  }
+
+  /** Tells the calls that this one is made within that they have begun by now. */
+  public void noteBeneath() {
+    if (outer != null && outer.beneathSince == 0) {
+      outer.noteBeneath();
+      outer.beneathSince = System.nanoTime();
+    }
+  }
+
+  /** When the first native call within this one began; 0 if there was none. */
+  public long beneathSince() {
+    return beneathSince;
+  }
+
+  /** Notes a context that is alive at least until this call returns. */
+  public void meetContext(long context) {
+    nesting.session.meetContext(context);
+  }
+
   public ThreadLog log() {
     return log;
   }
@@ -185,7 +240,8 @@ public final class Caller {
   public void recordEntry(Event event) {
     withoutWithheld(event).stack(stack());
     event.flags(Event.ENTRY);
-    event.time(System.nanoTime());
+    // A call that is recorded only on return must still enclose what it caused.
+    event.time(beneathSince == 0 ? System.nanoTime() : beneathSince);
     log.recordCall(event);
   }
 
@@ -208,12 +264,15 @@ public final class Caller {
     Object jfrEvent = nesting.session.jfrEventOf(event);
     if (jfrEvent != null) {
       jfrEvents.add(jfrEvent);
+      hasJfrEvents = true;
     }
   }
 
   /** Frees this for the thread's next call, and keeps nothing of the application's alive. */
   public void end() {
-    nesting.idle = this;
+    nesting.depth = depth;
+    making = 0;
+    beneathSince = 0;
     if (holdsObjects) {
       holdsObjects = false;
       Arrays.fill(objects, null);
@@ -234,6 +293,11 @@ public final class Caller {
 
   /** A JFR event that is still to be committed, or null. */
   public @Nullable Object nextJfrEvent() {
-    return jfrEvents.poll();
+    if (!hasJfrEvents) {
+      return null;
+    }
+    Object event = jfrEvents.poll();
+    hasJfrEvents = !jfrEvents.isEmpty();
+    return event;
   }
 }

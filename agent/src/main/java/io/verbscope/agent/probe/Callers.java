@@ -1,7 +1,10 @@
 package io.verbscope.agent.probe;
 
-/** Gives each thread its {@link Caller}. All probes share these, and so each thread's ring. */
-public final class Callers extends ThreadLocal<Caller.Nesting> {
+/**
+ * Gives each thread its outermost {@link Caller}. All probes share these, and so each thread's
+ * ring.
+ */
+public final class Callers extends ThreadLocal<Caller> {
   private final Session session;
 
   public Callers(Session session) {
@@ -13,7 +16,7 @@ public final class Callers extends ThreadLocal<Caller.Nesting> {
   }
 
   @Override
-  protected Caller.Nesting initialValue() {
-    return new Caller.Nesting(session);
+  protected Caller initialValue() {
+    return new Caller(session);
   }
 }

@@ -6,13 +6,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands each call of the shim to its verb. A fault goes no further than the fuse. */
 public final class Dispatcher extends Bridge {
+
   private final Fuse fuse;
   private final Decoder[] decoders;
+  private final int[] typeIds;
+  private final Steps polls;
 
   /** A decoder is known to the bridge by its place in the list. */
-  public Dispatcher(Fuse fuse, List<Decoder> decoders) {
+  public Dispatcher(Fuse fuse, List<Decoder> decoders, Steps polls) {
     this.fuse = fuse;
     this.decoders = decoders.toArray(new Decoder[0]);
+    typeIds = decoders.stream().mapToInt(decoder -> decoder.type().id()).toArray();
+    this.polls = polls;
   }
 
   @Override
@@ -23,11 +28,12 @@ public final class Dispatcher extends Bridge {
     }
     try {
       caller.verb(verb);
+      caller.making(typeIds[verb]);
       caller.arguments(a, b, c, d, e);
       ((Verb) decoders[verb]).enter(caller);
       return caller;
     } catch (Throwable fault) {
-      return failed(caller, fault);
+      return fuse.failed(caller, fault);
     }
   }
 
@@ -44,8 +50,19 @@ public final class Dispatcher extends Bridge {
       caller.end();
       return caller.nextJfrEvent();
     } catch (Throwable fault) {
-      return failed(caller, fault);
+      return fuse.failed(caller, fault);
     }
+  }
+
+  @Override
+  protected @Nullable Object onEnterPoll() {
+    return polls.enter(0, 0, 0);
+  }
+
+  @Override
+  protected @Nullable Object onExitPoll(
+      int result, @Nullable Object entered, long cq, long completions) {
+    return polls.exit(result, entered, cq, completions);
   }
 
   @Override
@@ -59,7 +76,7 @@ public final class Dispatcher extends Bridge {
       ((JavaVerb) decoders[verb]).enter(caller, arguments);
       return caller;
     } catch (Throwable fault) {
-      return failed(caller, fault);
+      return fuse.failed(caller, fault);
     }
   }
 
@@ -71,18 +88,12 @@ public final class Dispatcher extends Bridge {
       caller.end();
       return caller.nextJfrEvent();
     } catch (Throwable fault) {
-      return failed(caller, fault);
+      return fuse.failed(caller, fault);
     }
   }
 
   @Override
   protected @Nullable Object onNextJfrEvent(Object call) {
     return ((Caller) call).nextJfrEvent();
-  }
-
-  private @Nullable Object failed(Caller caller, Throwable fault) {
-    caller.end();
-    fuse.blow(fault);
-    return null;
   }
 }

@@ -40,6 +40,9 @@ public final class FfmParts {
       if (e.getCause() instanceof IOException reason) {
         throw reason;
       }
+      if (e.getCause() instanceof UnsupportedOperationException reason) {
+        throw reason;
+      }
       throw e;
     }
   }

@@ -41,6 +41,11 @@ public final class Fuse {
     }
   }
 
+  /** The thread's innermost caller that has not been ended. */
+  public @Nullable Caller current() {
+    return callers.get().current();
+  }
+
   /** Notes, once, that the probe has found its binding. */
   public void announce(String detail) {
     if (!off && !announced.getAndSet(true)) {
@@ -64,6 +69,13 @@ public final class Fuse {
         // The fault was a full stack or heap, and the application must not get ours.
       }
     }
+  }
+
+  /** Ends a call whose recording met a fault, and returns null. */
+  public @Nullable Caller failed(Caller call, Throwable fault) {
+    call.end();
+    blow(fault);
+    return null;
   }
 
   void turnOff() {

@@ -9,11 +9,14 @@ import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.write.HostFile;
 import io.verbscope.journal.write.Recorder;
 import io.verbscope.journal.write.RecorderSettings;
+import io.verbscope.journal.write.Setback;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The recording that this process is making: where probes send what they see. */
@@ -25,10 +28,11 @@ public final class Session {
   private final boolean late;
   private final List<Runnable> unsettled = new CopyOnWriteArrayList<>();
   private final @Nullable JfrSink jfr;
-  private final AtomicBoolean storageFailed = new AtomicBoolean();
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final List<PacketSource> packetSources = new CopyOnWriteArrayList<>();
   private volatile @Nullable HostSource host;
-  private volatile boolean hostFileFailed;
+  private volatile @Nullable LongConsumer contextListener;
+  private volatile boolean seesNativeCalls;
   private boolean ended;
 
   public Session(
@@ -39,7 +43,7 @@ public final class Session {
     jfr = hasJfr ? new JfrSink(fault -> warnings.warn("no more events go to JFR", fault)) : null;
     Recorder.Listener listener = jfr == null ? (event, threads) -> {} : jfr::drained;
     recorder = new Recorder(folder, settings, listener, this::storageFailed);
-    hostFile = new HostFile(folder);
+    hostFile = recorder.hostFile();
   }
 
   /**
@@ -84,6 +88,15 @@ public final class Session {
     return late;
   }
 
+  /** Set before any binding's probe starts. */
+  public void noteNativeProbe() {
+    seesNativeCalls = true;
+  }
+
+  public boolean seesNativeCalls() {
+    return seesNativeCalls;
+  }
+
   public void noteAttach() {
     recorder.record(new Event(Attached.TYPE).reset(System.nanoTime(), 0));
   }
@@ -97,30 +110,33 @@ public final class Session {
     unsettled.forEach(Runnable::run);
   }
 
+  /** For the probe that must know of each device context, whichever probe sees it. */
+  public void onContext(@Nullable LongConsumer listener) {
+    contextListener = listener;
+  }
+
+  void meetContext(long context) {
+    LongConsumer listener = contextListener;
+    if (listener != null) {
+      listener.accept(context);
+    }
+  }
+
   public Warnings warnings() {
     return warnings;
   }
 
-  /** Records events about the host. Returns false once they can no longer be stored. */
-  public boolean recordHost(List<Event> events) {
-    synchronized (hostFile) {
-      if (hostFileFailed) {
-        return false;
-      }
-      try {
-        hostFile.append(events);
-      } catch (IOException fault) {
-        hostFileFailed = true;
-        storageFailed(fault);
-        return false;
-      }
+  public void recordHost(List<Event> events) {
+    try {
+      hostFile.append(events);
+    } catch (IOException fault) {
+      storageFailed(fault);
     }
     if (jfr != null) {
       for (Event event : events) {
         jfr.drained(event, id -> null);
       }
     }
-    return true;
   }
 
   public void probeOn(String name, String detail) {
@@ -199,12 +215,16 @@ public final class Session {
   }
 
   private void storageFailed(Throwable fault) {
-    if (!storageFailed.getAndSet(true)) {
-      warnings.warn(
-          "the recording in "
-              + folder
-              + " cannot grow, so what does not fit in its rings is only counted",
-          fault);
+    boolean goesOn = fault instanceof Setback;
+    String consequence =
+        goesOn
+            ? String.valueOf(fault.getMessage())
+            : "the recording in "
+                + folder
+                + " cannot grow, so what does not fit in its rings is only counted";
+    Throwable reason = goesOn ? fault.getCause() : fault;
+    if (warned.add(consequence)) {
+      warnings.warn(reason == null ? consequence : consequence + ": " + Warnings.reasonOf(reason));
     }
   }
 }

@@ -6,4 +6,6 @@ import java.util.List;
 public interface VerbTable {
   /** With {@code late}, they also describe the objects whose creation they did not see. */
   List<Decoder> verbs(boolean late);
+
+  Steps polls(Fuse fuse);
 }

@@ -77,10 +77,9 @@ public final class ShimProbe implements BindingProbe {
 
   private synchronized List<Decoder> verbs() throws IOException, ReflectiveOperationException {
     if (verbs == null) {
-      verbs =
-          ffm.create("io.verbscope.agent.verbs.LibibverbsTable", VerbTable.class)
-              .verbs(fuse.session().isLate());
-      Bridge.install(new Dispatcher(fuse, verbs));
+      VerbTable table = ffm.create("io.verbscope.agent.verbs.LibibverbsTable", VerbTable.class);
+      verbs = table.verbs(fuse.session().isLate());
+      Bridge.install(new Dispatcher(fuse, verbs, table.polls(fuse)));
     }
     return verbs;
   }

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts advice around each method of the shim that is named after a known verb. */
 final class ShimWeaver {
+  private static final String POLL = "ibv_poll_cq";
+
   private ShimWeaver() {}
 
   static byte[] weave(
@@ -41,6 +43,9 @@ final class ShimWeaver {
         .decorate(type, classes)
         .visit(advising(Verb.class, VerbAdvice.class, verbs))
         .visit(advising(JavaVerb.class, JavaVerbAdvice.class, verbs))
+        .visit(
+            Advice.to(PollAdvice.class)
+                .on(method -> method.isStatic() && method.getName().equals(POLL)))
         .make()
         .getBytes();
   }
@@ -53,6 +58,7 @@ final class ShimWeaver {
         places.put(decoders.get(i).function(), i);
       }
     }
+    places.remove(POLL);
     return Advice.withCustomMapping()
         .bind(VerbAdvice.VerbIndex.class, indexIn(places))
         .to(advice)

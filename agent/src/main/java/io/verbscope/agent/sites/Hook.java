@@ -1,10 +1,18 @@
 package io.verbscope.agent.sites;
 
 import io.verbscope.agent.probe.Caller;
+import io.verbscope.agent.probe.Fuse;
+import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
 /** Records the calls of one method. A {@link Trampoline} has put their arguments in the caller. */
-public interface Hook {
+public interface Hook extends Wrapper {
+  @Override
+  default MethodHandle around(MethodHandle target, Fuse fuse, int[] slots)
+      throws ReflectiveOperationException {
+    return Trampoline.around(target, new Tap(fuse, this), slots);
+  }
+
   /** Takes an argument that is an object, before {@link #before}. */
   default void reference(Caller call, int slot, @Nullable Object argument) {
     call.object(slot, argument);

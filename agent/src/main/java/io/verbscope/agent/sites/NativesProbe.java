@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** The probe of a JNI binding, whose call sites {@link SiteRewriter} has sent to the agent. */
 public interface NativesProbe extends BindingProbe {
   /**
-   * The hook for a native method, or null if it is not recorded.
+   * What records a native method, or null if it is not recorded.
    *
    * @throws UnsupportedOperationException if this version of the binding is not known
    */
-  @Nullable Hook hookFor(MethodHandles.Lookup caller, MethodHandleInfo method)
+  @Nullable Wrapper wrapperFor(MethodHandles.Lookup caller, MethodHandleInfo method)
       throws IOException, ReflectiveOperationException;
 
   /** Such as "org.openucx.jucx.ucp in jucx-1.12.1.jar": which copy of a binding this is. */

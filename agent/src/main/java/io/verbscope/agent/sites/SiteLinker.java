@@ -9,9 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.verbscope.CallSites;
 
-/**
- * Links each rewritten call site, at its first call, through the hook that its probe has for it.
- */
+/** Links each rewritten call site, at its first call, through what its probe has for it. */
 public final class SiteLinker extends CallSites {
   private final List<NativesProbe> probes;
 
@@ -26,9 +24,9 @@ public final class SiteLinker extends CallSites {
       if (probe.fuse().probe().equals(name) && !probe.fuse().isOff()) {
         try {
           MethodHandleInfo method = caller.revealDirect(target);
-          Hook hook = probe.hookFor(caller, method);
-          if (hook != null) {
-            return Trampoline.around(plain, new Tap(probe.fuse(), hook), slotsOf(method));
+          Wrapper wrapper = probe.wrapperFor(caller, method);
+          if (wrapper != null) {
+            return wrapper.around(plain, probe.fuse(), slotsOf(method));
           }
         } catch (Throwable fault) {
           probe.fuse().refuse(fault);

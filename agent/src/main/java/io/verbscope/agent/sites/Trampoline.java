@@ -52,20 +52,32 @@ public final class Trampoline {
       throws ReflectiveOperationException {
     // Erased, since the agent's loader cannot name the binding's classes.
     MethodType type = target.type().erase();
-    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
-    writer.visit(Opcodes.V17, Opcodes.ACC_FINAL, NAME, null, Bytecode.OBJECT, null);
+    ClassWriter writer = beginClass();
     new Trampoline(
             type,
             slots,
             writer.visitMethod(Opcodes.ACC_STATIC, "call", type.descriptorString(), null, null))
         .writeCall();
-    writeCommit(
-        writer.visitMethod(Opcodes.ACC_STATIC, "commit", COMMIT.descriptorString(), null, null));
     MethodHandles.Lookup hidden =
         MethodHandles.lookup()
             .defineHiddenClassWithClassData(
                 writer.toByteArray(), List.of(tap, target.asType(type)), true);
     return hidden.findStatic(hidden.lookupClass(), "call", type).asType(target.type());
+  }
+
+  /** Commits a caller's JFR events from a hidden frame. It takes null for a caller too. */
+  static MethodHandle committer() throws ReflectiveOperationException {
+    MethodHandles.Lookup hidden =
+        MethodHandles.lookup().defineHiddenClass(beginClass().toByteArray(), true);
+    return hidden.findStatic(hidden.lookupClass(), "commit", COMMIT);
+  }
+
+  private static ClassWriter beginClass() {
+    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+    writer.visit(Opcodes.V17, Opcodes.ACC_FINAL, NAME, null, Bytecode.OBJECT, null);
+    writeCommit(
+        writer.visitMethod(Opcodes.ACC_STATIC, "commit", COMMIT.descriptorString(), null, null));
+    return writer;
   }
 
   private void writeCall() {
@@ -212,6 +224,9 @@ public final class Trampoline {
   private static void writeCommit(MethodVisitor code) {
     Label next = new Label();
     Label done = new Label();
+    code.visitVarInsn(Opcodes.ALOAD, 0);
+    code.visitJumpInsn(Opcodes.IFNONNULL, next);
+    code.visitInsn(Opcodes.RETURN);
     code.visitLabel(next);
     code.visitVarInsn(Opcodes.ALOAD, 0);
     Bytecode.invoke(code, Caller.class, "nextJfrEvent", methodType(Object.class));

@@ -54,7 +54,9 @@ public final class PacketRecorder implements PacketSource {
                 payload ? WHOLE_SNAP_LENGTH : SNAP_LENGTH,
                 SourceSettings.DEFAULT_BURST,
                 true,
-                SourceSettings.Direction.BOTH));
+                SourceSettings.Direction.BOTH,
+                // A batch with the last packets before a crash would never be handed over.
+                false));
   }
 
   private static LiveSource open(String name, SourceSettings settings) throws IOException {

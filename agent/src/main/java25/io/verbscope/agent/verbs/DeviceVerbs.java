@@ -41,7 +41,7 @@ final class DeviceVerbs {
         ControlVerb.creating(
             OpenDevice.TYPE,
             (call, event) -> event.set(OpenDevice.DEVICE, IbvDevice.NAME.text(call.argument(0))),
-            (_, context, event) -> event.set(OpenDevice.CONTEXT, context)),
+            DeviceVerbs::opened),
         ControlVerb.changing(CloseDevice.TYPE, inOrder(CloseDevice.CONTEXT)),
         ControlVerb.querying(
             QueryDevice.TYPE,
@@ -89,6 +89,11 @@ final class DeviceVerbs {
 
   static String nameOf(long context) {
     return IbvDevice.NAME.text(IbvContext.DEVICE.get(context));
+  }
+
+  private static void opened(Caller call, long context, Event event) {
+    event.set(OpenDevice.CONTEXT, context);
+    call.meetContext(context);
   }
 
   private static void readWantedPkey(Caller call, Event event) {

@@ -1,5 +1,6 @@
 package io.verbscope.agent.verbs;
 
+import io.verbscope.agent.probe.AddressMap;
 import io.verbscope.agent.probe.Caller;
 import io.verbscope.agent.probe.Decoder;
 import io.verbscope.agent.probe.Verb;
@@ -128,7 +129,8 @@ public final class FirstSight {
 
     @Override
     public void enter(Caller call) {
-      if (meeting != null && sight.on) {
+      // An enclosing call has met its objects, or is still making them.
+      if (meeting != null && sight.on && call.enclosingVerb() == null) {
         meeting.meet(call, call.argument(0));
       }
       verb.enter(call);

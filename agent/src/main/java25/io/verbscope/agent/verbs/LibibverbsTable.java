@@ -1,6 +1,8 @@
 package io.verbscope.agent.verbs;
 
 import io.verbscope.agent.probe.Decoder;
+import io.verbscope.agent.probe.Fuse;
+import io.verbscope.agent.probe.Steps;
 import io.verbscope.agent.probe.Verb;
 import io.verbscope.agent.probe.VerbTable;
 import java.util.ArrayList;
@@ -34,6 +36,11 @@ public final class LibibverbsTable implements VerbTable {
     verbs.addAll(MemoryVerbs.all());
     verbs.addAll(QueueVerbs.all());
     return late ? new FirstSight(true).around(verbs) : List.copyOf(verbs);
+  }
+
+  @Override
+  public Steps polls(Fuse fuse) {
+    return new PollSteps(fuse);
   }
 
   /** Functions that only other bindings call. */

@@ -6,6 +6,7 @@ import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.Field;
 import io.verbscope.events.catalog.WorkEvents.Completion;
+import io.verbscope.journal.format.DirectRecord;
 import io.verbscope.verbs.CompletionOpcode;
 import io.verbscope.verbs.CompletionStatus;
 import io.verbscope.verbs.raw.CompletionFlag;
@@ -14,6 +15,9 @@ import io.verbscope.verbs.raw.Memory;
 
 /** {@code ibv_poll_cq}: a record for each completion. An empty poll is only counted. */
 final class PollVerb implements Verb {
+  private static final int SUCCESS = CompletionStatus.SUCCESS.value();
+  private static final OutOfLine COMPLETIONS = new OutOfLine(PollVerb::recordCompletions);
+
   @Override
   public EventType type() {
     return Completion.TYPE;
@@ -32,11 +36,7 @@ final class PollVerb implements Verb {
     } else if (result < 0) {
       abandon(call);
     } else {
-      long now = System.nanoTime();
-      call.log().end();
-      for (int i = 0; i < result; i++) {
-        recordCompletion(call, call.argument(2) + (long) i * IbvWc.STRUCT.size(), now);
-      }
+      COMPLETIONS.take(call, result);
     }
   }
 
@@ -47,12 +47,45 @@ final class PollVerb implements Verb {
     call.recordFailure(begin(call, System.nanoTime()), true);
   }
 
+  private static void recordCompletions(Caller call, long count) {
+    long now = System.nanoTime();
+    call.log().end();
+    for (int i = 0; i < count; i++) {
+      long completion = call.argument(2) + (long) i * IbvWc.STRUCT.size();
+      boolean succeeded = IbvWc.STATUS.get(completion) == SUCCESS;
+      if (!succeeded || !(call.log().leavesOut(now, 0) || writePlain(call, completion, now))) {
+        recordCompletion(call, completion, now);
+      }
+    }
+  }
+
+  /** A short cut for a success with no flags. Returns false if it has written nothing. */
+  private static boolean writePlain(Caller call, long completion, long now) {
+    DirectRecord record =
+        IbvWc.WC_FLAGS.get(completion) == 0
+            ? call.log().beginDirect(Completion.TYPE, now, 0)
+            : null;
+    if (record == null) {
+      return false;
+    }
+    int opcode = IbvWc.OPCODE.get(completion);
+    record.set(Field.ERRNO, 0).set(Completion.CQ, call.argument(0));
+    record.set(Completion.QP_NUM, IbvWc.QP_NUM.unsigned(completion));
+    record.set(Completion.WR_ID, IbvWc.WR_ID.get(completion));
+    record.set(Completion.STATUS, SUCCESS).set(Completion.OPCODE, Integer.toUnsignedLong(opcode));
+    if (hasLength(opcode)) {
+      record.set(Completion.LENGTH, IbvWc.BYTE_LEN.unsigned(completion));
+    }
+    record.set(Completion.FLAGS, 0).publish();
+    return true;
+  }
+
   private static void recordCompletion(Caller call, long completion, long now) {
     long status = IbvWc.STATUS.unsigned(completion);
     Event event = begin(call, now).set(Field.ERRNO, 0).set(Completion.STATUS, status);
     event.set(Completion.QP_NUM, IbvWc.QP_NUM.unsigned(completion));
     event.set(Completion.WR_ID, IbvWc.WR_ID.get(completion));
-    if (status == CompletionStatus.SUCCESS.value()) {
+    if (status == SUCCESS) {
       event.set(Completion.OPCODE, IbvWc.OPCODE.unsigned(completion));
       event.set(Completion.FLAGS, IbvWc.WC_FLAGS.unsigned(completion));
       if (hasLength(IbvWc.OPCODE.get(completion))) {

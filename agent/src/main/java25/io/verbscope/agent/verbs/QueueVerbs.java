@@ -106,6 +106,8 @@ final class QueueVerbs {
 
   private static void readCreatedCq(Caller call, long cq, Event event) {
     event.set(CreateCq.CQ, cq).set(CreateCq.ENTRIES, IbvCq.CQE.unsigned(cq));
+    // In case it was opened out of sight.
+    call.meetContext(call.argument(0));
   }
 
   private static void readRequestedForId(Caller call, Event event) {

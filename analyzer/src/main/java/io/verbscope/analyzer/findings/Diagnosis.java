@@ -2,105 +2,216 @@ package io.verbscope.analyzer.findings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.flows.Wire;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.FailedCall;
 import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.ProcessTrace;
 import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Request;
-import io.verbscope.analyzer.trace.Status;
 import io.verbscope.analyzer.trace.Trace;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs the rules over a trace. A failure that one rule has explained is not offered to the next.
- */
+/** Runs the rules over a trace. What one rule has explained is not offered to the next. */
 public final class Diagnosis {
-  // Rules that can name a cause come before those that only report what is left.
+  // A rule comes before those whose findings may be its consequences.
   private static final List<Rule> RULES =
       List.of(
-          new RemoteAccessRule(), new UnexplainedErrorRule(), new UcxErrorRule(), new GapRule());
+          new LocalProtectionRule(),
+          new RemoteAccessRule(),
+          new RefusedRequestRule(),
+          new ReceiverNotReadyRule(),
+          new PsnMismatchRule(),
+          new PkeyRule(),
+          new AddressRule(),
+          new OtherErrorRule(),
+          new NoResponseRule(),
+          new StallRule(),
+          new CqOverrunRule(),
+          new QueueFullRule(),
+          new MissedWakeupRule(),
+          new ResourceLimitRule(),
+          new BadTransitionRule(),
+          new ResolutionRule(),
+          new CmRejectedRule(),
+          new CmUnhandledRule(),
+          new NeverReturnedRule(),
+          new LeakRule(),
+          new UcxErrorRule(),
+          new CapturedFlowRule(),
+          new UnexplainedFlushRule(),
+          new LinkRule(),
+          new CongestionRule(),
+          new GapRule());
 
   private final Trace trace;
+  private final Wire wire;
+  private final Crossings crossings;
   private final Set<Failure> open = new LinkedHashSet<>();
-  private final List<Finding> findings = new ArrayList<>();
+  private final Map<Failure, Draft> explanations = new HashMap<>();
+  private final Set<Object> told = new HashSet<>();
+  private final List<Draft> drafts = new ArrayList<>();
+  private @Nullable Map<Long, List<QueuePair>> byNumber;
 
-  private Diagnosis(Trace trace) {
+  private Diagnosis(Trace trace, Wire wire) {
     this.trace = trace;
-    for (QueuePair queuePair : trace.queuePairs()) {
-      Failure failure = queuePair.failure();
-      if (failure != null && !failure.isOrderlyTeardown()) {
-        open.add(failure);
-      }
-    }
+    this.wire = wire;
+    crossings = new Crossings(trace);
+    trace.queuePairs().stream()
+        .map(QueuePair::failure)
+        .filter(failure -> failure != null && !failure.isOrderlyTeardown())
+        .sorted(
+            Comparator.comparingLong(
+                failure -> clocks().aligned(requireNonNull(failure).firstSeen().start())))
+        .forEachOrdered(open::add);
   }
 
-  /** The findings: errors first, and the earliest first among them. */
+  /** The findings of the recordings' calls alone. */
   public static List<Finding> of(Trace trace) {
-    Diagnosis diagnosis = new Diagnosis(trace);
-    for (Rule rule : RULES) {
-      rule.examine(diagnosis);
-    }
-    diagnosis.findings.sort(
-        Comparator.comparing(Finding::severity).thenComparingLong(Finding::epochNanos));
-    return List.copyOf(diagnosis.findings);
+    return of(trace, Wire.none()).findings();
+  }
+
+  static Diagnosis of(Trace trace, Wire wire) {
+    Diagnosis diagnosis = new Diagnosis(trace, wire);
+    RULES.forEach(rule -> rule.examine(diagnosis));
+    return diagnosis;
+  }
+
+  /** Errors first, and the earliest first among them. One fault in many places is one finding. */
+  List<Finding> findings() {
+    drafts.sort(
+        Comparator.comparing((Draft draft) -> draft.severity).thenComparingLong(this::timeOf));
+    Map<List<Object>, List<Draft>> byFault = new LinkedHashMap<>();
+    drafts.forEach(
+        draft -> byFault.computeIfAbsent(draft.fault(), _ -> new ArrayList<>()).add(draft));
+    return byFault.values().stream().map(this::merged).toList();
   }
 
   Trace trace() {
     return trace;
   }
 
+  Crossings crossings() {
+    return crossings;
+  }
+
+  Wire wire() {
+    return wire;
+  }
+
+  Clocks clocks() {
+    return trace.clocks();
+  }
+
+  List<QueuePair> queuePairsNumbered(long number) {
+    if (byNumber == null) {
+      byNumber = trace.queuePairs().stream().collect(Collectors.groupingBy(QueuePair::number));
+    }
+    return byNumber.getOrDefault(number, List.of());
+  }
+
   List<Failure> openFailures() {
     return List.copyOf(open);
   }
 
-  /** The first error of each queue pair whose failure is still unexplained. */
-  List<Request> openErrors() {
-    List<Request> errors = new ArrayList<>();
-    for (Failure failure : open) {
+  boolean isOpen(@Nullable Failure failure) {
+    return open.contains(failure);
+  }
+
+  /**
+   * Offers the first error of each queue pair whose failure is still unexplained, earliest first.
+   */
+  void forOpenErrors(Consumer<Request> rule) {
+    for (Failure failure : openFailures()) {
       Request error = failure.error();
-      if (error != null) {
-        errors.add(error);
+      if (error != null && open.contains(failure)) {
+        rule.accept(error);
       }
     }
-    return errors;
   }
 
-  /** An error's own failure, and its peer's if that is only the other side of a refusal. */
-  List<Failure> consequencesOf(Request error) {
-    Failure own = requireNonNull(error.queuePair().failure());
-    Failure peers = peersFailure(error);
-    if (peers == null
-        || !open.contains(peers)
-        || !Status.isRefusalByPeer(requireNonNull(error.status()))) {
-      return List.of(own);
+  void forOpenErrors(long status, Consumer<Request> rule) {
+    forOpenErrors(
+        error -> {
+          if (Objects.equals(error.status(), status)) {
+            rule.accept(error);
+          }
+        });
+  }
+
+  /** Offers each failed call that no finding has as evidence yet. */
+  void forFailedCalls(BiConsumer<ProcessTrace, FailedCall> rule) {
+    for (ProcessTrace process : trace.processes()) {
+      for (FailedCall failed : process.calls().failed()) {
+        if (!isTold(failed.call())) {
+          rule.accept(process, failed);
+        }
+      }
     }
-    Request peersError = peers.error();
-    return peersError == null || refusedPeersMessage(peersError)
-        ? List.of(own, peers)
-        : List.of(own);
   }
 
-  /** Whether the error is of a receive that could not take a message, which failed for that too. */
-  static boolean refusedPeersMessage(Request error) {
-    Failure peers = peersFailure(error);
-    Request peersError = peers == null ? null : peers.error();
-    if (peersError == null || !"RECV".equals(error.operation())) {
-      return false;
+  /** Whether a finding has this record as evidence, or has taken this flow or queue pair in. */
+  boolean isTold(@Nullable Object subject) {
+    return told.contains(subject);
+  }
+
+  /** The finding that has explained a queue pair's failure. */
+  @Nullable Draft explanationOf(@Nullable Failure failure) {
+    return explanations.get(failure);
+  }
+
+  void tell(Object subject) {
+    told.add(subject);
+  }
+
+  void report(Draft draft) {
+    drafts.add(draft);
+    for (Failure failure : draft.consequences) {
+      open.remove(failure);
+      explanations.putIfAbsent(failure, draft);
     }
-    long status = requireNonNull(peersError.status());
-    return status == Status.INVALID_REQUEST || status == Status.REMOTE_OPERATION;
+    for (Evidence evidence : draft.evidence()) {
+      if (evidence.sighting() != null) {
+        told.add(evidence.sighting());
+      }
+    }
   }
 
-  private static @Nullable Failure peersFailure(Request error) {
-    QueuePair peer = error.queuePair().peer();
-    return peer == null ? null : peer.failure();
+  /** Reports an error completion. */
+  void report(String kind, Request error, Verdict verdict) {
+    report(ErrorCompletions.draft(kind, error, verdict, this));
   }
 
-  void report(Finding finding) {
-    findings.add(finding);
-    finding.consequences().forEach(open::remove);
+  private Finding merged(List<Draft> same) {
+    Draft first = same.getFirst();
+    return new Finding(
+        first.kind,
+        first.verdict.cause(),
+        first.severity,
+        timeOf(first),
+        first.summary(),
+        first.evidence(),
+        same.stream().flatMap(draft -> draft.consequences.stream()).toList(),
+        first.verdict.advice(),
+        same.stream().map(Draft::affected).toList());
+  }
+
+  private long timeOf(Draft draft) {
+    Sighting sign = draft.sign.sighting();
+    return sign == null ? draft.sign.epochNanos() : clocks().aligned(sign.start());
   }
 }

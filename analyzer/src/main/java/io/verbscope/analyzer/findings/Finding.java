@@ -1,7 +1,8 @@
 package io.verbscope.analyzer.findings;
 
-import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.ucx.UcxObject;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What happened and, only where the evidence settles it, why.
  *
- * @param epochNanos when it showed, which orders findings of one severity
- * @param consequences the failures whose flush errors are folded under this
+ * @param epochNanos when it showed, by the best estimate of one clock for all hosts
+ * @param consequences the failures whose errors and flushes are folded under this, repeats' too
+ * @param affected each place that has this fault; the summary and the evidence are of the first
  */
 public record Finding(
     String kind,
@@ -20,7 +22,8 @@ public record Finding(
     String summary,
     List<Evidence> evidence,
     List<Failure> consequences,
-    String advice) {
+    String advice,
+    List<Affected> affected) {
 
   /** The gravest first. */
   public enum Severity {
@@ -34,14 +37,20 @@ public record Finding(
     }
   }
 
-  /** A record, and what it shows. With {@code showStack}, its stack is part of the answer. */
-  public record Evidence(Sighting sighting, String summary, boolean showStack) {
-    static Evidence of(Sighting sighting, String summary) {
-      return new Evidence(sighting, summary, false);
-    }
+  /**
+   * One place with the fault.
+   *
+   * @param name such as "Client[7] rxe0 qp 17"
+   * @param sign the record or packet in which it showed there
+   */
+  public record Affected(
+      String name,
+      String summary,
+      Evidence sign,
+      @Nullable QueuePair queuePair,
+      @Nullable UcxObject ucxObject) {}
 
-    static Evidence withStack(Sighting sighting, String summary) {
-      return new Evidence(sighting, summary, true);
-    }
+  public int count() {
+    return affected.size();
   }
 }

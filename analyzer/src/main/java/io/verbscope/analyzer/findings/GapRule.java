@@ -1,15 +1,21 @@
 package io.verbscope.analyzer.findings;
 
-import io.verbscope.analyzer.findings.Finding.Evidence;
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.analyzer.findings.Finding.Severity;
+import io.verbscope.analyzer.flows.Flow;
+import io.verbscope.analyzer.flows.Tap;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.trace.ProcessTrace;
 import io.verbscope.events.Event;
 import io.verbscope.events.catalog.PacketEvents.CaptureGap;
+import io.verbscope.events.catalog.RecorderEvents.Forgotten;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
 import io.verbscope.events.catalog.RecorderEvents.Probe;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** {@code recording-gap} and {@code capture-gap}: what the evidence lacks. */
@@ -19,6 +25,9 @@ final class GapRule implements Rule {
 
   private static final String PROBE_ADVICE =
       "docs/bindings.md says which calls, versions and JDKs each probe takes.";
+  private static final String CAPTURE_ADVICE =
+      "A packet that is missing from it may still have been on the wire. A larger buffer or a"
+          + " filter helps a sniffer keep up.";
   private static final int LISTED = 5;
 
   @Override
@@ -33,35 +42,86 @@ final class GapRule implements Rule {
       report(
           diagnosis,
           "recording-gap",
+          process,
           gaps.getOrDefault(false, List.of()),
           "The recording of " + process.source() + " is incomplete" + lost + ".",
-          process.gaps().stream().allMatch(gap -> gap.event().is(Probe.TYPE))
-              ? PROBE_ADVICE
-              : ADVICE);
+          adviceFor(process));
       report(
           diagnosis,
           "capture-gap",
+          process,
           gaps.getOrDefault(true, List.of()),
           "The capture of " + process.source() + " is incomplete.",
-          "A packet that is missing from it may still have been on the wire.");
+          CAPTURE_ADVICE);
+    }
+    diagnosis.wire().taps().forEach(tap -> missedBy(tap, diagnosis));
+  }
+
+  static String adviceFor(ProcessTrace process) {
+    Set<String> advice = new LinkedHashSet<>();
+    for (Sighting gap : process.gaps()) {
+      Event event = gap.event();
+      if (event.is(Gap.PRUNED) || event.is(Forgotten.TYPE)) {
+        advice.add("A larger max-size= keeps more.");
+      } else if (event.is(Gap.LEFT_OUT)) {
+        advice.add("With data-path=all, every request is recorded.");
+      } else if (event.is(Gap.TYPE)) {
+        advice.add(ADVICE);
+      }
+    }
+    return advice.isEmpty() ? PROBE_ADVICE : String.join(" ", advice);
+  }
+
+  private static void missedBy(Tap tap, Diagnosis diagnosis) {
+    List<Flow> flows =
+        tap.flows().stream().filter(flow -> flow.missing() > 0 && !diagnosis.isTold(flow)).toList();
+    if (!flows.isEmpty()) {
+      long missing = flows.stream().mapToLong(Flow::missing).sum();
+      List<Evidence> evidence =
+          flows.stream()
+              .limit(LISTED)
+              .map(
+                  flow ->
+                      Evidence.of(
+                          requireNonNull(flow.afterFirstMissing()),
+                          "the first packet after a gap in " + flow))
+              .toList();
+      String symptom =
+          tap
+              + " lacks at least "
+              + Words.count(missing, "packet")
+              + ". No NAK or resend goes with them, so the sniffer missed them, not the fabric.";
+      diagnosis.report(
+          new Draft(
+                  "capture-gap",
+                  tap,
+                  symptom,
+                  evidence.getFirst(),
+                  Verdict.open("", CAPTURE_ADVICE).blaming("holes"))
+              .with(evidence)
+              .as(Severity.INFO));
     }
   }
 
   private static void report(
-      Diagnosis diagnosis, String kind, List<Sighting> gaps, String summary, String advice) {
+      Diagnosis diagnosis,
+      String kind,
+      ProcessTrace process,
+      List<Sighting> gaps,
+      String summary,
+      String advice) {
     if (!gaps.isEmpty()) {
       List<Evidence> evidence =
           gaps.stream().limit(LISTED).map(gap -> Evidence.of(gap, describe(gap.event()))).toList();
       diagnosis.report(
-          new Finding(
-              kind,
-              null,
-              Severity.INFO,
-              gaps.getFirst().epochNanos(),
-              summary,
-              evidence,
-              List.of(),
-              advice));
+          new Draft(
+                  kind,
+                  process.source(),
+                  summary,
+                  evidence.getFirst(),
+                  Verdict.open("", advice).blaming(advice))
+              .with(evidence)
+              .as(Severity.INFO));
     }
   }
 
@@ -83,6 +143,11 @@ final class GapRule implements Rule {
     }
     if (gap.is(Probe.TYPE)) {
       return gap.text(Probe.DETAIL);
+    }
+    if (gap.is(Forgotten.TYPE)) {
+      return "objects that had ended made room, as max-size asks: "
+          + gap.find(Forgotten.RECORDS)
+          + " records";
     }
     return gap.text(Gap.REASON)
         + (gap.has(Gap.RECORDS) ? ": " + gap.get(Gap.RECORDS) + " records lost" : "");

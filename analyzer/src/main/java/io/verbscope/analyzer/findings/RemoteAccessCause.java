@@ -2,7 +2,7 @@ package io.verbscope.analyzer.findings;
 
 import static java.util.Objects.requireNonNull;
 
-import io.verbscope.analyzer.findings.Finding.Evidence;
+import io.verbscope.analyzer.clocks.Clocks;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.trace.Failure;
@@ -19,32 +19,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds why a peer refused an access, from the peer's own recording. */
 final class RemoteAccessCause {
-  /** A cause with its reason and proof; or no cause, with what to record next. */
-  record Verdict(@Nullable String cause, String reason, List<Evidence> evidence, String advice) {
-    static Verdict open(String reason, String advice) {
-      return new Verdict(null, reason, List.of(), advice);
-    }
-  }
 
   private static final String UNSEEN_CALLS =
       "Check whether native code in the peer registers, changes or frees memory: the agent sees"
-          + " only calls made through Java.";
+          + " its calls only with native=on.";
 
   private final RemoteAccess access;
   private final QueuePair peer;
   private final Source owner;
+  private final Clocks clocks;
 
-  RemoteAccessCause(RemoteAccess access, QueuePair peer) {
+  RemoteAccessCause(RemoteAccess access, QueuePair peer, Clocks clocks) {
+    this.clocks = clocks;
     this.access = access;
     this.peer = peer;
     owner = peer.process().source();
   }
 
   Verdict find() {
-    if (!peer.process().isControlPathWhole()) {
-      return Verdict.open(
-          "The recording of " + owner + " lacks some control-path calls.", GapRule.ADVICE);
-    }
+
     if (peer.process().couldBeWindowKey(access.rkey())) {
       return Verdict.open(
           access.key() + " may be that of a memory window of " + owner + ".",
@@ -55,7 +48,7 @@ final class RemoteAccessCause {
     // Before a late attach, any region may have had the key.
     if (peer.process().coverage().isLate()
         && regions.stream()
-            .noneMatch(region -> region.registration().provablyPrecedes(access.post()))) {
+            .noneMatch(region -> access.wasPostedAfter(region.registration(), clocks))) {
       return attachedLate();
     }
     if (regions.isEmpty()) {
@@ -67,7 +60,7 @@ final class RemoteAccessCause {
             .filter(region -> region.contains(access.address(), access.length()))
             .toList();
     List<Region> suspects = fitting.isEmpty() ? regions : fitting;
-    if (suspects.size() > 1 && !suspects.getLast().registration().provablyPrecedes(access.post())) {
+    if (suspects.size() > 1 && !access.wasPostedAfter(suspects.getLast().registration(), clocks)) {
       return Verdict.open(
           owner
               + " gave "
@@ -96,7 +89,7 @@ final class RemoteAccessCause {
   private Verdict judge(Region region) {
     Sighting freed = region.deregistration();
     Verdict violation = violation(region);
-    if (freed != null && freed.provablyPrecedes(access.post())) {
+    if (freed != null && access.wasPostedAfter(freed, clocks)) {
       return deregistered(region, freed, "before the request was posted");
     }
     if (violation != null) {
@@ -113,7 +106,7 @@ final class RemoteAccessCause {
               + " request");
     }
     if (!coversTheFailure()) {
-      return endsTooSoon();
+      return Fates.endsTooSoon(peer.process());
     }
     return new Verdict(
         null,
@@ -161,8 +154,17 @@ final class RemoteAccessCause {
     Long flags = region.access();
     if (flags != null && !access.isAllowedBy(flags)) {
       return missingFlag(
-          "registered that region", registration(region, true), addFlagTo("ibv_reg_mr"));
+          access,
+          owner + " registered that region",
+          registration(region, true),
+          addFlagTo(access, "ibv_reg_mr"));
     }
+    return ofQueuePair(access, peer);
+  }
+
+  /** Null if the queue pair's own access flags allow it. */
+  static @Nullable Verdict ofQueuePair(RemoteAccess access, QueuePair peer) {
+    Source owner = peer.process().source();
     List<Sighting> grants = peer.settingsOf(ModifyQp.ACCESS);
     if (!grants.isEmpty()
         && grants.stream()
@@ -171,35 +173,46 @@ final class RemoteAccessCause {
       String allowed = " allowed " + FieldText.of(grant.event(), ModifyQp.ACCESS);
       if (grant.event().is(ModifyQp.CONNECTED)) {
         return missingFlag(
-            "connected its queue pair",
+            access,
+            owner + " connected its queue pair",
             Evidence.of(grant, "librdmacm" + allowed),
             "Connect or accept with responder_resources above 0, which allows READs and atomics.");
       }
       return missingFlag(
-          "set up its queue pair",
+          access,
+          owner + " set up its queue pair",
           Evidence.withStack(
               grant,
               (grant.event().type().isCall() ? "ibv_modify_qp" : "the queue pair") + allowed),
-          addFlagTo("ibv_modify_qp"));
+          addFlagTo(access, "ibv_modify_qp"));
     }
     return null;
   }
 
-  private Verdict missingFlag(String did, Evidence evidence, String advice) {
+  private static Verdict missingFlag(
+      RemoteAccess access, String did, Evidence evidence, String advice) {
     return new Verdict(
         "missing-access-flag",
-        owner + " " + did + " without " + access.neededFlag() + ".",
+        did + " without " + access.neededFlag() + ".",
         List.of(evidence),
         advice);
   }
 
-  private String addFlagTo(String call) {
+  private static String addFlagTo(RemoteAccess access, String call) {
     return "Add " + access.neededFlag() + " to the access flags of that " + call + ".";
   }
 
   private Verdict unknownKey() {
     if (!coversTheFailure()) {
-      return endsTooSoon();
+      return Fates.endsTooSoon(peer.process());
+    }
+    if (peer.process().forgotObjects()) {
+      return Verdict.open(
+          "No live region of "
+              + owner
+              + " had that key. Its recording no longer has those that were freed long before.",
+          "Look for a key that the requester has kept past its region's end, or raise the peer's"
+              + " max-size=.");
     }
     String reason = "No region of " + owner + " on that device had that key.";
     String advice =
@@ -231,12 +244,6 @@ final class RemoteAccessCause {
         "Start the peer with -javaagent, so that every registration is recorded.");
   }
 
-  private Verdict endsTooSoon() {
-    return Verdict.open(
-        "The recording of " + owner + " may end before the failure.",
-        "Copy the peer's recording again, now or when the process has ended.");
-  }
-
   private boolean coversTheFailure() {
     return peer.process().exited() || cameAfterTheFailure(requireNonNull(peer.process().last()));
   }
@@ -246,7 +253,7 @@ final class RemoteAccessCause {
   private boolean cameAfterTheFailure(Sighting inPeer) {
     Failure broken = peer.failure();
     Sighting gone = peer.end();
-    return access.completion().provablyPrecedes(inPeer)
+    return access.wasRefusedBefore(inPeer, clocks)
         || (broken != null && broken.firstSeen().provablyPrecedes(inPeer))
         || (gone != null && gone.provablyPrecedes(inPeer));
   }
@@ -264,6 +271,6 @@ final class RemoteAccessCause {
                 + range
                 + ", with "
                 + FieldText.of(event, RegisterRegion.ACCESS);
-    return new Evidence(region.registration(), summary, showStack);
+    return new Evidence(region.registration(), null, summary, showStack);
   }
 }

@@ -2,56 +2,135 @@ package io.verbscope.analyzer.findings;
 
 import static java.util.Objects.requireNonNull;
 
-import io.verbscope.analyzer.findings.Finding.Evidence;
-import io.verbscope.analyzer.findings.Finding.Severity;
+import io.verbscope.analyzer.flows.Flow;
+import io.verbscope.analyzer.flows.Wire;
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.ucx.UcxObject;
 import io.verbscope.analyzer.ucx.UcxRequest;
 import io.verbscope.analyzer.ucx.UcxTrace;
 import io.verbscope.events.FieldText;
-import io.verbscope.events.catalog.UcxConnectionEvents;
-import io.verbscope.events.catalog.UcxVocabulary;
+import io.verbscope.events.catalog.UcxConnectionEvents.EndpointError;
 import io.verbscope.events.catalog.UcxWorkEvents.UcpRequest;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** {@code ucx-error}: each endpoint or worker on which something failed. It names no cause. */
+/** {@code ucx-error}: each endpoint or worker on which something failed. */
 final class UcxErrorRule implements Rule {
   private static final String KIND = "ucx-error";
-  private static final long RESET = UcxVocabulary.STATUS.valueOf("CONNECTION_RESET");
-  private static final String ADVICE =
-      "Run 'verbscope trace' on the recordings of both ends to see the requests around it, and"
-          + " whether the peer had exited or closed its endpoint.";
+  private static final Set<String> SHARED_CAUSES =
+      Set.of("peer-exited", "port-down", "packet-loss");
 
   @Override
   public void examine(Diagnosis diagnosis) {
     List<UcxTrace> all = diagnosis.trace().ucx();
-    for (UcxTrace process : all) {
-      for (UcxObject object : process.objects()) {
-        if (object.error() != null || object.firstFailure() != null) {
-          diagnosis.report(failed(object, UcxTrace.peerOf(object, all)));
+    for (ProcessTrace process : diagnosis.trace().processes()) {
+      for (UcxObject object : process.ucx().objects()) {
+        if (object.firstSignOfFailure() != null) {
+          diagnosis.report(failed(process, object, UcxTrace.peerOf(object, all), diagnosis));
         }
       }
-      for (Sighting error : process.strayErrors()) {
-        String what = error.event().type().title() + " " + FieldText.allOf(error.event());
+      for (Sighting error : process.ucx().strayErrors()) {
+        Evidence sign =
+            Evidence.withStack(
+                error, error.event().type().title() + " " + FieldText.allOf(error.event()));
+        Verdict verdict =
+            Verdict.open(
+                "", "UCX_LOG_LEVEL=info makes UCX say which transports and devices it tried.");
         diagnosis.report(
-            new Finding(
+            new Draft(
                 KIND,
-                null,
-                Severity.ERROR,
-                error.epochNanos(),
-                "In " + error.source() + ", UCX reported a failure: " + what + ".",
-                List.of(Evidence.withStack(error, what)),
-                List.of(),
-                ADVICE));
+                process.source(),
+                "In " + error.source() + ", UCX reported a failure: " + sign.summary() + ".",
+                sign,
+                verdict.blaming(error.event().type())));
       }
     }
   }
 
-  private static Finding failed(UcxObject object, @Nullable String peer) {
+  private static Draft failed(
+      ProcessTrace process, UcxObject object, @Nullable String peer, Diagnosis diagnosis) {
+    List<Evidence> evidence = evidenceOf(object);
+    Sighting first = requireNonNull(object.firstSignOfFailure());
+    Evidence sign =
+        evidence.stream().filter(item -> first.equals(item.sighting())).findFirst().orElseThrow();
+    String symptom = whatFailed(object) + (peer == null ? "" : " Its peer is " + peer + ".");
+    List<Flow> flows = flowsUnder(process, object, diagnosis.wire());
+    Verdict verdict = new UcxCause(process, object, flows, diagnosis).find();
+    if (!onlySawItsPeerGo(object)) {
+      flows.forEach(diagnosis::tell);
+      Draft beneath = findingBeneath(process, object, diagnosis);
+      if (beneath != null) {
+        verdict = restingOn(beneath, verdict);
+      }
+      return new Draft(KIND, object, symptom, sign, verdict)
+          .with(evidence)
+          .with(flows.isEmpty() ? List.of() : Packets.of(requireNonNull(flows.getFirst().open())));
+    }
+    String harmless =
+        " Nothing was in flight on it, so this is also how it looks when the peer closes first.";
+    return new Draft(KIND, object, symptom + harmless, sign, verdict)
+        .with(evidence)
+        .as(Finding.Severity.INFO);
+  }
+
+  /** That of an error on one of its queue pairs, which UCX had polled before it gave up. */
+  private static @Nullable Draft findingBeneath(
+      ProcessTrace process, UcxObject object, Diagnosis diagnosis) {
+    long failed = requireNonNull(object.firstSignOfFailure()).event().endTime();
+    for (QueuePair queuePair : process.beneathUcx().queuePairsOf(object)) {
+      Failure failure = queuePair.failure();
+      if (failure != null
+          && failure.error() != null
+          && failure.firstSeen().event().time() <= failed) {
+        return diagnosis.explanationOf(failure);
+      }
+    }
+    return null;
+  }
+
+  private static Verdict restingOn(Draft beneath, Verdict own) {
+    String cause = beneath.verdict.cause();
+    String pointer =
+        "Beneath it is the finding %s%s, on %s."
+            .formatted(
+                beneath.kind, cause == null ? "" : ", cause " + cause, beneath.affected().name());
+    if (own.cause() != null) {
+      List<Evidence> evidence = new ArrayList<>(own.evidence());
+      evidence.add(beneath.sign);
+      return new Verdict(
+          own.cause(), pointer + " " + own.reason(), evidence, own.advice(), own.culprit());
+    }
+    return new Verdict(
+        cause != null && SHARED_CAUSES.contains(cause) ? cause : null,
+        pointer,
+        List.of(beneath.sign),
+        "Start from that finding.",
+        beneath.fault().toString());
+  }
+
+  /**
+   * The one flow from this host, as each capture saw it, that fell silent under the failed request.
+   */
+  private static List<Flow> flowsUnder(ProcessTrace process, UcxObject endpoint, Wire wire) {
+    UcxRequest request = endpoint.firstFailure();
+    if (request == null || request.completion() == null) {
+      return List.of();
+    }
+    List<Flow> flows =
+        wire.stuckBetween(request.post().epochNanos(), request.completion().epochNanos()).stream()
+            .filter(flow -> process.machine().hasAddress(flow.hosts().source()))
+            .toList();
+    return flows.stream().map(Flow::toString).distinct().count() == 1 ? flows : List.of();
+  }
+
+  private static List<Evidence> evidenceOf(UcxObject object) {
     List<Evidence> evidence = new ArrayList<>();
     UcxRequest request = object.firstFailure();
     Sighting error = object.error();
@@ -62,12 +141,11 @@ final class UcxErrorRule implements Rule {
               "the error handler got "
                   + UcxRequest.describe(statusOf(error))
                   + ", with "
-                  + requests(object.inFlightAtError())
+                  + Words.count(object.inFlightAtError(), "request")
                   + " in flight"));
     }
     if (request != null) {
-      Sighting post = request.post();
-      evidence.add(Evidence.of(post, request.operation() + " " + FieldText.allOf(post.event())));
+      evidence.add(Words.record(request.post()));
       if (request.completion() != null) {
         evidence.add(
             Evidence.of(
@@ -78,36 +156,19 @@ final class UcxErrorRule implements Rule {
                     + UcxRequest.describe(requireNonNull(request.status()))));
       }
     }
-    evidence.sort(Comparator.comparingLong(item -> item.sighting().epochNanos()));
-
-    String summary = whatFailed(object);
-    boolean harmless = onlySawItsPeerGo(object);
-    summary += peer == null ? "" : " Its peer is " + peer + ".";
-    summary +=
-        harmless
-            ? " Nothing was in flight on it, so this is also how it looks when the peer closes"
-                + " first."
-            : " The cause was not determined.";
-    return new Finding(
-        KIND,
-        null,
-        harmless ? Severity.INFO : Severity.ERROR,
-        firstFailureOf(object).epochNanos(),
-        summary,
-        evidence,
-        List.of(),
-        ADVICE);
+    evidence.sort(Comparator.comparingLong(Evidence::epochNanos));
+    return evidence;
   }
 
   private static String whatFailed(UcxObject object) {
     UcxRequest request = object.firstFailure();
     Sighting error = object.error();
-    if (firstFailureOf(object).equals(error)) {
-      String after = request == null ? "." : ". Then " + requests(object.failures()) + " failed.";
-      return object
-          + " failed with "
-          + UcxRequest.describe(statusOf(requireNonNull(error)))
-          + after;
+    if (error != null && error.equals(object.firstSignOfFailure())) {
+      String after =
+          request == null
+              ? "."
+              : ". Then " + Words.count(object.failures(), "request") + " failed.";
+      return object + " failed with " + UcxRequest.describe(statusOf(error)) + after;
     }
     String after =
         object.failures() > 1 ? ". Then " + (object.failures() - 1) + " more failed." : ".";
@@ -119,34 +180,20 @@ final class UcxErrorRule implements Rule {
         + after;
   }
 
-  private static Sighting firstFailureOf(UcxObject object) {
-    UcxRequest request = object.firstFailure();
-    Sighting error = object.error();
-    if (request == null) {
-      return requireNonNull(error);
-    }
-    Sighting failure = Objects.requireNonNullElse(request.completion(), request.post());
-    return error != null && error.epochNanos() < failure.epochNanos() ? error : failure;
-  }
-
   // Whichever end closes second finds the connection reset.
   private static boolean onlySawItsPeerGo(UcxObject endpoint) {
     UcxRequest request = endpoint.firstFailure();
     Sighting error = endpoint.error();
     boolean onlyItsClose =
         request == null
-            || (request.is(UcpRequest.CLOSE) && Objects.equals(request.status(), RESET));
+            || (request.is(UcpRequest.CLOSE) && Objects.equals(request.status(), UcxCause.RESET));
     return onlyItsClose
         && (error == null
-            || (statusOf(error) == RESET
+            || (statusOf(error) == UcxCause.RESET
                 && endpoint.inFlightAtError() <= (request == null ? 0 : 1)));
   }
 
-  private static long statusOf(Sighting handlerCall) {
-    return handlerCall.event().get(UcxConnectionEvents.EndpointError.STATUS);
-  }
-
-  private static String requests(long count) {
-    return count + (count == 1 ? " request" : " requests");
+  static long statusOf(Sighting handlerCall) {
+    return handlerCall.event().get(EndpointError.STATUS);
   }
 }

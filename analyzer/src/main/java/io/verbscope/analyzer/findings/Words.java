@@ -3,14 +3,36 @@ package io.verbscope.analyzer.findings;
 import static java.util.Objects.requireNonNull;
 
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Sockets;
+import io.verbscope.analyzer.trace.FailedCall;
+import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Request;
 import io.verbscope.analyzer.trace.Status;
+import io.verbscope.events.Event;
+import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
+import io.verbscope.events.Format;
+import io.verbscope.events.catalog.WorkEvents.PostSend;
+import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Phrases that several findings use. */
-final class Words {
+public final class Words {
   private Words() {}
+
+  public static String duration(long nanos) {
+    if (nanos < 1_000_000) {
+      return String.format(Locale.ROOT, "%.1f us", nanos / 1e3);
+    }
+    return nanos < 1_000_000_000
+        ? String.format(Locale.ROOT, "%.1f ms", nanos / 1e6)
+        : String.format(Locale.ROOT, "%.1f s", nanos / 1e9);
+  }
+
+  public static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
 
   /**
    * Such as "RDMA_READ (wr_id 4) of Client[7] rxe0 qp 17". It names no operation that it is not
@@ -29,14 +51,92 @@ final class Words {
     return Long.toUnsignedString(length) + " bytes at " + FieldText.hex(address);
   }
 
-  static Finding.Evidence completion(Request failed) {
-    Sighting completion = requireNonNull(failed.completion());
-    String summary =
+  static @Nullable Evidence post(Request request) {
+    Sighting post = request.post();
+    if (post == null) {
+      return null;
+    }
+    Long length = post.event().find(Request.fieldsOf(post.event()).length());
+    Long rkey = request.rkey();
+    String what = request.isSend() ? " asked for " + request.operation() + " of " : " offered ";
+    String remote =
+        rkey == null || !post.event().has(PostSend.REMOTE_ADDRESS)
+            ? ""
+            : " at "
+                + FieldText.hex(post.event().get(PostSend.REMOTE_ADDRESS))
+                + " with rkey "
+                + FieldText.hex(rkey);
+    return Evidence.of(
+        post,
+        post.event().type().title()
+            + what
+            + length
+            + " bytes"
+            + remote
+            + ", as wr_id "
+            + Long.toUnsignedString(request.id()));
+  }
+
+  static Evidence completion(Request ended) {
+    Sighting completion = requireNonNull(ended.completion());
+    return Evidence.of(
+        completion,
         completion.event().type().title()
             + " gave wr_id "
-            + Long.toUnsignedString(failed.id())
+            + Long.toUnsignedString(ended.id())
             + " "
-            + Status.describe(requireNonNull(failed.status()));
-    return Finding.Evidence.of(completion, summary);
+            + Status.describe(requireNonNull(ended.status())));
+  }
+
+  /** The record that last set an attribute which the queue pair has. */
+  static Evidence setting(QueuePair queuePair, Field attribute, boolean showStack) {
+    Sighting call = queuePair.settingsOf(attribute).getLast();
+    String value = attribute.name() + " " + Sockets.plain(FieldText.of(call.event(), attribute));
+    return call.event().type().isCall()
+        ? new Evidence(
+            call, null, "ibv_modify_qp gave qp " + queuePair.number() + " " + value, showStack)
+        : Evidence.of(call, "qp " + queuePair.number() + " had " + value);
+  }
+
+  /** A record with all its fields. */
+  static Evidence record(Sighting sighting) {
+    return Evidence.of(sighting, whole(sighting.event()));
+  }
+
+  static Evidence recordWithStack(Sighting sighting) {
+    return Evidence.withStack(sighting, whole(sighting.event()));
+  }
+
+  /** Such as "ibv_reg_mr of App[7] failed with ENOMEM." */
+  static String failure(FailedCall failed) {
+    return failed.event().type().title()
+        + " of "
+        + Objects.requireNonNullElse(failed.queuePair(), failed.call().source())
+        + " failed"
+        + (failed.errno().isEmpty() ? "." : " with " + failed.errno() + ".");
+  }
+
+  /** A draft about a failed call, which is a warning if a later try succeeded. */
+  static Draft draft(String kind, FailedCall failed, String symptom, Verdict verdict) {
+    Sighting success = failed.success();
+    Evidence sign = recordWithStack(failed.call());
+    return new Draft(
+            kind,
+            Objects.requireNonNullElse(failed.queuePair(), failed.call().source()),
+            symptom,
+            sign,
+            verdict)
+        .with(sign)
+        .with(success == null ? null : Evidence.of(success, "a later try succeeded"))
+        .warningIf(success != null);
+  }
+
+  private static String whole(Event event) {
+    return (event.type().title()
+            + " "
+            + FieldText.allOf(
+                event,
+                field -> field.format() != Format.POINTER && field.format() != Format.BINARY))
+        .strip();
   }
 }

@@ -1,5 +1,6 @@
 package io.verbscope.analyzer.input;
 
+import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.read.Recording;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,22 +32,22 @@ final class ForeignFiles {
     if (!Files.isRegularFile(file)) {
       return "is not a folder; " + WANTED;
     }
+    if (file.endsWith(Layout.JFR) && Files.size(file) == 0) {
+      return "is empty, as JFR leaves it until the JVM exits in order; give the recording's folder";
+    }
     Optional<String> part = asPartOfRecording(file);
     if (part.isPresent()) {
       return part.get();
     }
     String magic;
     try (InputStream in = Files.newInputStream(file)) {
-      magic = HexFormat.of().formatHex(in.readNBytes(4));
-    }
-    if (magic.startsWith("1f8b") || magic.equals("504b0304")) {
-      return "is an archive; unpack it and give the folder";
+      magic = HexFormat.of().formatHex(in.readNBytes(3));
     }
     return switch (magic) {
       case "" -> "is an empty file; " + WANTED;
-      case "a1b2c3d4", "d4c3b2a1", "a1b23c4d", "4d3cb2a1", "0a0d0d0a" ->
-          "is a capture file, which only packets and export read; " + WANTED;
-      case "464c5200" -> "is a JFR file, which this version cannot read; " + WANTED;
+      // gzip, xz, Zstandard and bzip2
+      case "1f8b08", "fd377a", "28b52f", "425a68" ->
+          "is compressed, but no .tar.gz, .zip or gzipped capture; unpack it first";
       default -> "is not a verbscope recording; " + WANTED;
     };
   }

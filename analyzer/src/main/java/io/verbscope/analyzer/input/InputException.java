@@ -2,7 +2,6 @@ package io.verbscope.analyzer.input;
 
 import io.verbscope.journal.format.FileErrors;
 import java.io.IOException;
-import java.nio.file.Path;
 
 /** An input cannot be used. The message is one line for the user. */
 public final class InputException extends Exception {
@@ -12,7 +11,7 @@ public final class InputException extends Exception {
     super(message);
   }
 
-  InputException(Path input, IOException cause) {
+  public InputException(String input, IOException cause) {
     super(input + ": cannot be read: " + FileErrors.reasonOf(cause), cause);
   }
 }

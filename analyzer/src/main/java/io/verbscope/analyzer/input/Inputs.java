@@ -1,79 +1,134 @@
 package io.verbscope.analyzer.input;
 
-import io.verbscope.events.Event;
+import io.verbscope.analyzer.input.jfr.JfrImport;
 import io.verbscope.journal.format.Manifest;
-import io.verbscope.journal.read.EventReader;
-import io.verbscope.journal.read.Recording;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import java.util.function.DoubleSupplier;
+import java.util.stream.Stream;
 
 /**
- * The recordings of one analysis. They can be read any number of times, and are never held whole.
+ * The recordings and captures of one analysis. They can be read any number of times until this is
+ * closed, and are never held whole.
  */
-public final class Inputs {
+public final class Inputs implements AutoCloseable {
   private final List<Source> sources = new ArrayList<>();
+  private final Map<Path, Capture> captures = new LinkedHashMap<>();
+  private final Set<Path> capturesOnTheirOwn = new HashSet<>();
+  private final List<Path> named = new ArrayList<>();
+  private final Scratch scratch = new Scratch();
+  private DoubleConsumer watcher = _ -> {};
+  private Visitor follower = _ -> {};
 
   /** Takes each event in turn. */
   public interface Visitor {
     void visit(Sighting sighting) throws IOException;
   }
 
-  private record Cursor(int rank, EventReader reader, Sighting head) {}
+  /** Something that reads the inputs. */
+  public interface Analysis {
+    void run() throws InputException, IOException;
+  }
 
-  private Inputs(Collection<Recording> recordings) {
+  private Inputs() {}
+
+  private void addSources(Collection<Found> recordings) {
     long hosts =
-        recordings.stream().map(recording -> recording.manifest().host()).distinct().count();
+        recordings.stream().map(found -> found.recording().manifest().host()).distinct().count();
     Map<String, Long> offsetOfClock = new HashMap<>();
     Map<String, Integer> labelUses = new HashMap<>();
-    for (Recording recording : recordings) {
-      Manifest manifest = recording.manifest();
+    for (Found found : recordings) {
+      Manifest manifest = found.recording().manifest();
+      // A JFR file may not settle the pid or the host.
       String label =
           manifest.application()
-              + "["
-              + manifest.pid()
-              + "]"
-              + (hosts > 1 ? "@" + manifest.host() : "");
+              + (manifest.pid() == 0 ? "" : "[" + manifest.pid() + "]")
+              + (hosts > 1 && !JfrImport.lacksHost(manifest) ? "@" + manifest.host() : "");
       int use = labelUses.merge(label, 1, Integer::sum);
       // Processes with one clock get one offset, so that their events merge in their true order.
       long offset =
           manifest.clockId().isEmpty()
               ? manifest.epochOffset()
-              : offsetOfClock.computeIfAbsent(manifest.clockId(), _ -> manifest.epochOffset());
-      sources.add(new Source(recording, use == 1 ? label : label + "#" + use, offset));
+              : offsetOfClock.computeIfAbsent(manifest.clockId(), id -> offsetOf(id, recordings));
+      sources.add(new Source(found, use == 1 ? label : label + "#" + use, offset));
     }
+  }
+
+  // The same, in whatever order the inputs are named.
+  private static long offsetOf(String clockId, Collection<Found> recordings) {
+    return recordings.stream()
+        .map(found -> found.recording().manifest())
+        .filter(manifest -> manifest.clockId().equals(clockId))
+        .mapToLong(Manifest::epochOffset)
+        .min()
+        .orElseThrow();
   }
 
   public static Inputs open(List<Path> paths, Consumer<String> warnings) throws InputException {
-    Map<Manifest, Recording> recordings = new LinkedHashMap<>();
-    for (Path path : paths) {
-      for (Recording recording : RecordingFinder.find(path, warnings)) {
-        Recording same = recordings.putIfAbsent(recording.manifest(), recording);
-        if (same == null) {
-          recording
-              .problems()
-              .forEach(problem -> warnings.accept(recording.folder() + ": " + problem));
-        } else if (!same.folder().equals(recording.folder())) {
-          warnings.accept(
-              "left out " + recording.folder() + ": it is of the same process as " + same.folder());
-        }
-      }
+    Inputs inputs = new Inputs();
+    try {
+      inputs.find(paths, warnings);
+      return inputs;
+    } catch (InputException | RuntimeException failure) {
+      inputs.close();
+      throw failure;
     }
-    return new Inputs(recordings.values());
   }
 
-  /** Whether it is one of the files that a recording consists of. */
-  public static boolean isPartOfRecording(Path file) {
+  private void find(List<Path> paths, Consumer<String> warnings) throws InputException {
+    List<Found> recordings = new ArrayList<>();
+    for (Path path : paths.stream().distinct().toList()) {
+      Finder finder = Finder.search(path, scratch, warnings);
+      named.add(path);
+      recordings.addAll(finder.recordings);
+      for (Capture capture : finder.captures) {
+        addCapture(capture, finder.recordings.isEmpty());
+      }
+    }
+    List<Found> kept = SameProcess.onceEach(recordings, warnings);
+    for (Found found : kept) {
+      found
+          .recording()
+          .problems()
+          .forEach(problem -> warnings.accept(found.name() + ": " + problem));
+    }
+    addSources(kept);
+  }
+
+  private void addCapture(Capture capture, boolean onItsOwn) throws InputException {
+    Path real;
+    try {
+      real = capture.file().toRealPath();
+    } catch (IOException e) {
+      throw new InputException(capture.label(), e);
+    }
+    captures.merge(real, capture, (earlier, later) -> later.named() ? later : earlier);
+    if (onItsOwn) {
+      capturesOnTheirOwn.add(real);
+    }
+  }
+
+  /** Whether a file is a JFR file, an archive, or one of those that a recording consists of. */
+  public static boolean isOfRecordings(Path file) {
+    try {
+      if (Files.isRegularFile(file) && Content.of(file).hasRecordings()) {
+        return true;
+      }
+    } catch (IOException unreadable) {
+      // Whoever goes on to read it will say why.
+    }
     return ForeignFiles.asPartOfRecording(file).isPresent()
         && !String.valueOf(file.getFileName()).matches(".*\\.(pcap|pcapng|erf|gz)");
   }
@@ -82,31 +137,73 @@ public final class Inputs {
     return Collections.unmodifiableList(sources);
   }
 
-  /** Visits every event in time order. An {@link IOException} is the visitor's own. */
-  public void read(Visitor visitor) throws InputException, IOException {
-    PriorityQueue<Cursor> cursors =
-        new PriorityQueue<>(
-            Comparator.comparingLong((Cursor cursor) -> cursor.head.epochNanos())
-                .thenComparingInt(Cursor::rank));
-    for (int rank = 0; rank < sources.size(); rank++) {
-      advance(rank, sources.get(rank).recording().events(), cursors);
+  public List<Capture> captures() {
+    return List.copyOf(captures.values());
+  }
+
+  /** Without those found among recordings, which are often exports of the same packets. */
+  public List<Capture> capturesOnTheirOwn() {
+    return captures.keySet().stream()
+        .filter(capturesOnTheirOwn::contains)
+        .map(captures::get)
+        .toList();
+  }
+
+  /** Whether a real path is one of a recording's own files, or would be taken for one. */
+  public boolean isInRecording(Path file) throws IOException {
+    for (Source source : sources) {
+      if (source.recording().owns(file)) {
+        return true;
+      }
     }
-    while (!cursors.isEmpty()) {
-      Cursor first = cursors.remove();
-      visitor.visit(first.head);
-      advance(first.rank, first.reader, cursors);
+    return false;
+  }
+
+  /** The files and folders that were named, and those of the sources. */
+  public List<Path> locations() {
+    return Stream.concat(named.stream(), sources.stream().map(Source::location)).toList();
+  }
+
+  /** During each reading, {@code progress} is told the fraction done now and then, and 1 last. */
+  public void watch(DoubleConsumer progress) {
+    watcher = progress;
+  }
+
+  /** For a reading that does not go through {@link #read}. */
+  public Progress progressOf(DoubleSupplier fractionDone) {
+    return new Progress(watcher, fractionDone);
+  }
+
+  @Override
+  public void close() {
+    scratch.close();
+  }
+
+  /**
+   * Runs an analysis that reads these inputs, and shows {@code follower} each event just after the
+   * analysis has taken it.
+   */
+  public void follow(Analysis analysis, Visitor follower) throws InputException, IOException {
+    this.follower = follower;
+    try {
+      analysis.run();
+    } finally {
+      this.follower = _ -> {};
     }
   }
 
-  private void advance(int rank, EventReader reader, Queue<Cursor> cursors) throws InputException {
-    Source source = sources.get(rank);
-    try {
-      Event next = reader.next();
-      if (next != null) {
-        cursors.add(new Cursor(rank, reader, new Sighting(source, next)));
+  /** Visits every event in time order. An {@link IOException} is the visitor's own. */
+  public void read(Visitor visitor) throws InputException, IOException {
+    try (Merge merge = new Merge(sources)) {
+      Progress progress = progressOf(merge::fractionDone);
+      for (List<Sighting> run = merge.nextRun(); !run.isEmpty(); run = merge.nextRun()) {
+        for (Sighting sighting : run) {
+          visitor.visit(sighting);
+          follower.visit(sighting);
+          progress.countRecord();
+        }
       }
-    } catch (IOException e) {
-      throw new InputException(source.recording().folder(), e);
+      progress.finish();
     }
   }
 }

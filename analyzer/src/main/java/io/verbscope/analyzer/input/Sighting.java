@@ -8,8 +8,16 @@ public record Sighting(Source source, Event event) {
     return source.epochNanos(event.time());
   }
 
-  /** Whether the clocks prove that this had ended when {@code other} began. */
+  /** Whether one clock shows that this had ended when {@code other} began. */
   public boolean provablyPrecedes(Sighting other) {
     return source.sharesClockWith(other.source) && event.endTime() < other.event.time();
+  }
+
+  public Stamp start() {
+    return new Stamp(source, event.time());
+  }
+
+  public Stamp end() {
+    return new Stamp(source, event.endTime());
   }
 }

@@ -1,28 +1,40 @@
 package io.verbscope.analyzer.output;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.verbscope.analyzer.findings.Words;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Nesting;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
 import io.verbscope.events.Event;
 import io.verbscope.events.FieldText;
 import io.verbscope.events.Format;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** Every record that passes a filter, a line each. */
 public final class EventsOutput {
+  private static final int MOST_INDENTS = 4;
+
   private EventsOutput() {}
 
-  public static void text(Inputs inputs, Predicate<Event> filter, boolean stacks, Writer out)
+  public static void text(
+      Inputs inputs, Predicate<Sighting> filter, boolean stacks, Terminal terminal)
       throws InputException, IOException {
-    Terminal terminal = new Terminal(out);
-    int[] widths = {0, Terminal.labelWidth(inputs), 8, 20, 0};
+
+    int[] widths = {0, Terminal.labelWidth(inputs), 16, 24, 0};
+    Map<Source, Nesting> nestings = new HashMap<>();
     inputs.read(
         sighting -> {
           Event event = sighting.event();
-          if (filter.test(event)) {
+          Nesting nesting = nestings.computeIfAbsent(sighting.source(), _ -> new Nesting());
+          nesting.accept(sighting);
+          if (filter.test(sighting)) {
             String thread = Terminal.threadOf(event);
             terminal.row(
                 "",
@@ -31,21 +43,28 @@ public final class EventsOutput {
                     Terminal.instant(sighting.epochNanos()),
                     sighting.source().label(),
                     thread,
-                    event.type().title(),
-                    details(event)));
+                    "  ".repeat(Math.min(nesting.depth(), MOST_INDENTS)) + event.type().title(),
+                    details(event)),
+                event.failed() || event.isEntry() ? Colour.FAILED : Colour.NONE);
             terminal.stack("    ", stacks ? event.stack() : null);
           }
         });
   }
 
-  public static void json(Inputs inputs, Predicate<Event> filter, Writer out)
+  public static void json(Inputs inputs, Predicate<Sighting> filter, Writer out)
       throws InputException, IOException {
+    Map<Source, Nesting> nestings = new HashMap<>();
     try (JsonGenerator json = Json.open(out)) {
       inputs.read(
           sighting -> {
-            if (filter.test(sighting.event())) {
+            Sighting enclosing =
+                nestings.computeIfAbsent(sighting.source(), _ -> new Nesting()).accept(sighting);
+            if (filter.test(sighting)) {
               json.writeStartObject();
               Json.event(json, sighting);
+              if (enclosing != null) {
+                json.writeStringField("within", enclosing.event().type().title());
+              }
               Json.endLine(json);
             }
           });
@@ -57,7 +76,7 @@ public final class EventsOutput {
     if (event.isEntry()) {
       return "NEVER RETURNED " + details;
     }
-    String took = event.duration() > 0 ? " (" + Terminal.duration(event.duration()) + ")" : "";
+    String took = event.duration() > 0 ? " (" + Words.duration(event.duration()) + ")" : "";
     return ((event.failed() ? "FAILED " : "") + details + took).strip();
   }
 }

@@ -48,6 +48,15 @@ public final class Json {
     }
   }
 
+  static void signed(JsonGenerator json, String name, @Nullable Long value) throws IOException {
+    json.writeFieldName(name);
+    if (value == null) {
+      json.writeNull();
+    } else {
+      json.writeNumber(value);
+    }
+  }
+
   /** Addresses are strings: many readers of JSON round numbers above 2^53. */
   static void address(JsonGenerator json, String name, @Nullable Long value) throws IOException {
     json.writeStringField(name, value == null ? null : FieldText.hex(value));

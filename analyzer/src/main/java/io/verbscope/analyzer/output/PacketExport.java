@@ -3,6 +3,7 @@ package io.verbscope.analyzer.output;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.verbscope.analyzer.input.Capture;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.packets.Duplicates;
 import io.verbscope.analyzer.packets.PacketInputs;
@@ -78,8 +79,10 @@ public final class PacketExport {
 
   /** Returns the number of packets. */
   public long reconstructed(PacketInputs inputs) throws InputException, IOException {
-    if (!inputs.files().isEmpty()) {
-      throw new InputException(inputs.files().getFirst() + ": --reconstruct takes recordings only");
+    for (Capture capture : inputs.files()) {
+      if (capture.named() || inputs.recordings().sources().isEmpty()) {
+        throw new InputException(capture.label() + ": --reconstruct takes recordings only");
+      }
     }
     Reconstruction packets = new Reconstruction(inputs.recordings(), sendsOf(inputs), warnings);
     erf = packets.hasInfiniband();

@@ -10,7 +10,8 @@ final class Silence {
 
   /** The likely reasons, each once. Empty if there are calls. */
   static List<String> reasons(Trace trace) {
-    if (trace.processes().stream().anyMatch(process -> process.calls() > 0)) {
+    if (trace.processes().isEmpty()
+        || trace.processes().stream().anyMatch(process -> process.calls().count() > 0)) {
       return List.of();
     }
     return trace.processes().stream()

@@ -1,6 +1,8 @@
 package io.verbscope.analyzer.output;
 
+import io.verbscope.analyzer.findings.Words;
 import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.events.Event;
 import java.io.IOException;
 import java.io.Writer;
@@ -21,9 +23,15 @@ public final class Terminal {
   private static final int WIDTH = 100;
 
   private final Writer out;
+  private final boolean coloured;
 
   public Terminal(Writer out) {
+    this(out, false);
+  }
+
+  public Terminal(Writer out, boolean coloured) {
     this.out = out;
+    this.coloured = coloured;
   }
 
   /**
@@ -43,27 +51,26 @@ public final class Terminal {
     return safe.toString();
   }
 
-  static String instant(long epochNanos) {
+  public static String instant(long epochNanos) {
     return INSTANT.format(Instant.EPOCH.plusNanos(epochNanos));
   }
 
   /** Such as 06:40:31.123456, in UTC. */
-  static String timeOfDay(long epochNanos) {
+  public static String timeOfDay(long epochNanos) {
     String instant = instant(epochNanos);
     return instant.substring(instant.indexOf('T') + 1, instant.length() - "000Z".length());
   }
 
-  static String duration(long nanos) {
-    if (nanos < 1_000_000) {
-      return String.format(Locale.ROOT, "%.1f us", nanos / 1e3);
-    }
-    return nanos < 1_000_000_000
-        ? String.format(Locale.ROOT, "%.1f ms", nanos / 1e6)
-        : String.format(Locale.ROOT, "%.1f s", nanos / 1e9);
+  static String timeOf(@Nullable Sighting record) {
+    return record == null ? "-" : timeOfDay(record.epochNanos());
+  }
+
+  static String orDash(@Nullable Object value) {
+    return Objects.toString(value, "-");
   }
 
   /** A thread by its name, or by its id if it has none, as virtual threads mostly do. */
-  static String threadOf(Event event) {
+  public static String threadOf(Event event) {
     String name = event.threadName();
     if (name != null && !name.isEmpty()) {
       return name;
@@ -77,25 +84,49 @@ public final class Terminal {
   }
 
   static String count(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
+    return Words.count(count, noun);
   }
 
   public void line(String text) throws IOException {
-    out.write(harmless(text).stripTrailing());
+    line(text, Colour.NONE);
+  }
+
+  void line(String text, Colour colour) throws IOException {
+    String safe = harmless(text).stripTrailing();
+    out.write(coloured ? colour.paint(safe) : safe);
     out.write('\n');
+  }
+
+  /** Begins a section. */
+  void heading(String text) throws IOException {
+    line("");
+    line(text, Colour.HEADING);
+  }
+
+  /** One that looks the same, for text that is written later. */
+  Terminal to(Writer other) {
+    return new Terminal(other, coloured);
+  }
+
+  Writer out() {
+    return out;
   }
 
   /** Writes a paragraph, broken at spaces. */
   void wrapped(String indent, String text) throws IOException {
+    wrapped(indent, text, Colour.NONE);
+  }
+
+  void wrapped(String indent, String text, Colour colour) throws IOException {
     StringBuilder line = new StringBuilder(indent);
     for (String word : text.split(" ", -1)) {
       if (line.length() > indent.length() && line.length() + word.length() > WIDTH) {
-        line(line.toString());
+        line(line.toString(), colour);
         line = new StringBuilder(indent);
       }
       line.append(word).append(' ');
     }
-    line(line.toString());
+    line(line.toString(), colour);
   }
 
   void stack(String indent, @Nullable String frames) throws IOException {
@@ -118,11 +149,15 @@ public final class Terminal {
   }
 
   void row(String indent, int[] widths, List<String> cells) throws IOException {
+    row(indent, widths, cells, Colour.NONE);
+  }
+
+  void row(String indent, int[] widths, List<String> cells, Colour colour) throws IOException {
     StringBuilder line = new StringBuilder(indent);
     for (int i = 0; i < cells.size(); i++) {
       String cell = harmless(cells.get(i));
       line.append(cell).repeat(' ', Math.max(0, widths[i] - cell.length()) + 2);
     }
-    line(line.toString());
+    line(line.toString(), colour);
   }
 }

@@ -1,12 +1,17 @@
 package io.verbscope.analyzer.output;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.verbscope.analyzer.clocks.Offset;
+import io.verbscope.analyzer.flows.FrameIndex;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.CmId;
 import io.verbscope.analyzer.trace.ProcessTrace;
 import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Region;
 import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.StateChange;
 import io.verbscope.analyzer.trace.Trace;
 import io.verbscope.events.Field;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
@@ -15,41 +20,46 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 
-/** The trace as one JSON object. Reads the inputs twice, so that no request need be held. */
+/** The trace as one JSON object. */
 public final class TraceJson {
   private final JsonGenerator json;
-  private final ConnectionNumbers numbers;
+  private final TraceView view;
 
-  private TraceJson(JsonGenerator json, Trace trace) {
+  private TraceJson(JsonGenerator json, TraceView view) {
     this.json = json;
-    numbers = new ConnectionNumbers(trace.connections());
+    this.view = view;
   }
 
-  public static void write(Inputs inputs, Writer out) throws InputException, IOException {
-    Trace trace = Trace.of(inputs);
+  public static void write(Inputs inputs, Filter filter, Writer out, Consumer<String> warnings)
+      throws InputException, IOException {
+    TraceView view = TraceView.of(inputs, filter, warnings, _ -> {});
+    Trace trace = view.trace();
     try (JsonGenerator json = Json.open(out)) {
-      TraceJson writer = new TraceJson(json, trace);
+      TraceJson writer = new TraceJson(json, view);
       json.writeStartObject();
       json.writeArrayFieldStart("processes");
-      for (ProcessTrace process : trace.processes()) {
+      for (ProcessTrace process : view.processes()) {
         writer.process(process);
       }
       json.writeEndArray();
       json.writeArrayFieldStart("connections");
-      for (List<QueuePair> ends : trace.connections()) {
+      for (List<QueuePair> ends : view.connections()) {
         writer.connection(ends);
       }
       json.writeEndArray();
+      writer.clocks();
+      writer.cmIds();
       json.writeArrayFieldStart("requests");
-      Trace.of(inputs, writer::request);
+      view.readRequests(writer::request, _ -> {});
       json.writeEndArray();
-      UcxJson ucx = new UcxJson(json, trace);
+      UcxJson ucx = new UcxJson(json, view);
       ucx.objects("workers", false);
       ucx.objects("endpoints", true);
       json.writeArrayFieldStart("ucx_requests");
       if (trace.ucx().stream().anyMatch(process -> !process.objects().isEmpty())) {
-        Trace.of(inputs, _ -> {}, ucx::request);
+        view.readRequests(_ -> {}, ucx::request);
       }
       json.writeEndArray();
       Json.strings(json, "no_calls_reasons", Silence.reasons(trace));
@@ -66,16 +76,12 @@ public final class TraceJson {
     json.writeBooleanField("stopped", process.coverage().wasStopped());
     Json.strings(json, "probes", process.coverage().probes());
     json.writeBooleanField("has_gaps", !process.gaps().isEmpty());
-    json.writeNumberField("calls", process.calls());
+    json.writeNumberField("calls", process.calls().count());
     json.writeNumberField("packets", process.packets());
     json.writeArrayFieldStart("regions");
     for (Region region : process.regions()) {
       json.writeStartObject();
-      json.writeStringField("device", region.domain().device());
-      Json.address(json, "address", region.address());
-      Json.unsigned(json, "length", region.length());
-      json.writeNumberField("lkey", region.lkey());
-      json.writeNumberField("rkey", region.rkey());
+      place(region, json);
       Long access = region.access();
       if (access == null) {
         json.writeNullField("access_names");
@@ -90,9 +96,17 @@ public final class TraceJson {
     json.writeEndObject();
   }
 
+  static void place(Region region, JsonGenerator json) throws IOException {
+    json.writeStringField("device", region.domain().device());
+    Json.address(json, "address", region.address());
+    Json.unsigned(json, "length", region.length());
+    json.writeNumberField("lkey", region.lkey());
+    json.writeNumberField("rkey", region.rkey());
+  }
+
   private void connection(List<QueuePair> ends) throws IOException {
     json.writeStartObject();
-    json.writeNumberField("connection", numbers.of(ends.getFirst()));
+    json.writeNumberField("connection", view.numbers().of(ends.getFirst()));
     json.writeStringField("transport", ends.getFirst().transport());
     json.writeArrayFieldStart("queue_pairs");
     for (QueuePair end : ends) {
@@ -107,16 +121,81 @@ public final class TraceJson {
         Json.unsigned(json, attribute.name(), end.attribute(attribute));
       }
       Json.strings(json, "states", end.states());
+      json.writeArrayFieldStart("history");
+      for (StateChange change : end.history()) {
+        step("state", change.state(), change.record());
+      }
+      json.writeEndArray();
+      Json.time(json, "began", end.beginning());
+      Json.time(json, "ended", end.end());
+      json.writeNumberField("deepest_sends", end.activity().deepestSends());
+      json.writeNumberField("deepest_receives", end.activity().deepestReceives());
+      StatisticsOutput.json(view.performance().of(end), json);
       json.writeEndObject();
     }
     json.writeEndArray();
     json.writeEndObject();
   }
 
+  private void clocks() throws IOException {
+    json.writeArrayFieldStart("clocks");
+    for (Offset offset : view.trace().clocks().offsets()) {
+      json.writeStartObject();
+      json.writeStringField("host", offset.of().manifest().host());
+      json.writeStringField("against", offset.against().manifest().host());
+      Json.signed(json, "offset_ns", offset.estimate());
+      Json.signed(json, "uncertainty_ns", offset.uncertainty());
+      Json.signed(json, "least_ns", offset.least());
+      Json.signed(json, "most_ns", offset.most());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private void cmIds() throws IOException {
+    json.writeArrayFieldStart("cm_ids");
+    for (CmId id : view.cmIds()) {
+      QueuePair made = id.queuePair();
+      json.writeStartObject();
+      Json.process(json, id.source());
+      Json.address(json, "handle", id.handle());
+      json.writeStringField("local", id.local());
+      json.writeStringField("peer", id.peer());
+      Json.unsigned(
+          json, "connection", made == null ? null : Long.valueOf(view.numbers().of(made)));
+      json.writeArrayFieldStart("history");
+      for (Sighting step : id.steps()) {
+        step("step", CmId.nameOf(step), step);
+      }
+      json.writeEndArray();
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private void step(String member, String name, Sighting record) throws IOException {
+    json.writeStartObject();
+    json.writeStringField(member, name);
+    Json.time(json, "time", record);
+    json.writeEndObject();
+  }
+
+  private void frames(Request request) throws IOException {
+    json.writeArrayFieldStart("frames");
+    for (FrameIndex.Place place : view.frames().of(request)) {
+      json.writeStartObject();
+      json.writeStringField("input", place.input());
+      json.writeNumberField("frame", place.frame());
+      json.writeBooleanField("response", place.isResponse());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
   private void request(Request request) throws IOException {
     Long status = request.status();
     json.writeStartObject();
-    json.writeNumberField("connection", numbers.of(request.queuePair()));
+    json.writeNumberField("connection", view.numbers().of(request.queuePair()));
     Json.process(json, request.queuePair().process().source());
     json.writeNumberField("qp_num", request.queuePair().number());
     Json.unsigned(json, "wr_id", request.id());
@@ -128,6 +207,9 @@ public final class TraceJson {
     Json.time(json, "posted", request.post());
     Json.time(json, "completed", request.completion());
     Json.unsigned(json, "latency_ns", request.latency());
+    Json.unsigned(json, "message", request.message());
+    Json.unsigned(json, "depth", request.depth() == 0 ? null : Long.valueOf(request.depth()));
+    frames(request);
     json.writeStringField("outcome", request.outcome().name().toLowerCase(Locale.ROOT));
     json.writeBooleanField("certain", request.isCertain());
     Json.unsigned(json, "status", status);

@@ -2,66 +2,79 @@ package io.verbscope.analyzer.output;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbscope.analyzer.clocks.Offset;
+import io.verbscope.analyzer.findings.Words;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
-import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.CmId;
 import io.verbscope.analyzer.trace.Coverage;
 import io.verbscope.analyzer.trace.ProcessTrace;
 import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Region;
-import io.verbscope.analyzer.trace.Request;
-import io.verbscope.analyzer.trace.Status;
-import io.verbscope.analyzer.trace.Trace;
-import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
 import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The trace for a terminal. Reads the inputs twice, so that no request need be held. */
+/** The trace for a terminal. */
 public final class TraceText {
   private static final String INDENT = "  ";
 
   private final Terminal terminal;
-  private final Trace trace;
-  private final ConnectionNumbers numbers;
-  private final int[] widths;
+  private final TraceView view;
   private long allIdBits;
-  private boolean anyRequest;
+  private int longestOperation;
 
-  private TraceText(Inputs inputs, Writer out) throws InputException, IOException {
-    terminal = new Terminal(out);
-    trace = Trace.of(inputs, request -> allIdBits |= request.id());
-    numbers = new ConnectionNumbers(trace.connections());
-
-    int id = Math.max("WR_ID".length(), Long.toUnsignedString(allIdBits).length());
-    widths = new int[] {15, 4, Terminal.labelWidth(inputs), id, 10, 6, 8, 8, 8, 0};
+  private TraceText(Inputs inputs, Filter filter, Terminal terminal, Consumer<String> warnings)
+      throws InputException, IOException {
+    this.terminal = terminal;
+    view =
+        TraceView.of(
+            inputs,
+            filter,
+            warnings,
+            request -> {
+              allIdBits |= request.id();
+              longestOperation =
+                  Math.max(longestOperation, Terminal.orDash(request.operation()).length());
+            });
   }
 
-  public static void write(Inputs inputs, Writer out) throws InputException, IOException {
-    TraceText text = new TraceText(inputs, out);
+  public static void write(
+      Inputs inputs, Filter filter, Terminal terminal, Consumer<String> warnings)
+      throws InputException, IOException {
+    TraceText text = new TraceText(inputs, filter, terminal, warnings);
     text.processes();
+    text.clocks();
     text.connections();
+    text.cmIds();
     text.regions();
-    try (UcxText ucx = new UcxText(text.trace)) {
-      Trace.of(inputs, text::request, ucx::add);
-      ucx.write(out);
+    RequestsText requests =
+        new RequestsText(
+            text.view,
+            terminal,
+            Long.toUnsignedString(text.allIdBits).length(),
+            text.longestOperation);
+    try (UcxText ucx = new UcxText(text.view, terminal)) {
+      text.view.readRequests(requests::add, ucx::add);
+      ucx.write();
     }
-    Silence.explain(text.trace, text.terminal);
+    Silence.explain(text.view.trace(), terminal);
   }
 
   private void processes() throws IOException {
     terminal.line(
         "Processes (times are UTC, from "
-            + Terminal.instant(trace.start()).substring(0, "uuuu-MM-dd".length())
-            + ")");
+            + Terminal.instant(view.trace().start()).substring(0, "uuuu-MM-dd".length())
+            + ")",
+        Colour.HEADING);
     List<List<String>> rows = new ArrayList<>();
-    for (ProcessTrace process : trace.processes()) {
+    for (ProcessTrace process : view.processes()) {
       Coverage coverage = process.coverage();
       String ending =
           (coverage.isLate() ? "attached late, " : "")
@@ -71,7 +84,7 @@ public final class TraceText {
           List.of(
               process.source().label(),
               "on " + process.source().manifest().host(),
-              Terminal.count(process.calls(), "call"),
+              Terminal.count(process.calls().count(), "call"),
               Terminal.count(process.packets(), "packet"),
               ending,
               coverage.probes().isEmpty()
@@ -82,37 +95,122 @@ public final class TraceText {
   }
 
   private void connections() throws IOException {
-    for (List<QueuePair> ends : trace.connections()) {
+    List<List<String>> unused = new ArrayList<>();
+    for (List<QueuePair> ends : view.connections()) {
       QueuePair first = ends.getFirst();
-      terminal.line("");
-      terminal.line("Connection " + numbers.of(first) + " (" + first.transport() + ")");
+      // UCX makes and destroys several, only to learn what a device can do.
+      if (first.end() != null && first.states().equals(List.of("RESET"))) {
+        unused.add(
+            List.of("connection " + view.numbers().of(first), first.toString(), first.transport()));
+        continue;
+      }
+      terminal.heading("Connection " + view.numbers().of(first) + " (" + first.transport() + ")");
       List<List<String>> rows = new ArrayList<>();
       for (QueuePair end : ends) {
         rows.add(
             List.of(
                 end.process().source().label(),
-                orDash(end.domain().device()),
-                orDash(end.address()),
+                Terminal.orDash(end.domain().device()),
+                Terminal.orDash(end.address()),
                 "qp " + end.number(),
-                "MTU " + orDash(end.attribute(ModifyQp.PATH_MTU)),
-                String.join(" > ", end.states())));
+                "MTU " + Terminal.orDash(end.attribute(ModifyQp.PATH_MTU)),
+                String.join(" > ", end.states()),
+                "deepest: "
+                    + Words.count(end.activity().deepestSends(), "send")
+                    + ", "
+                    + Words.count(end.activity().deepestReceives(), "receive")));
       }
       if (first.peer() == null && first.peerAddress() != null) {
         rows.add(
             List.of(
                 first.isPeerInDoubt() ? "(in doubt)" : "(no recording)",
                 "-",
-                orDash(first.peerAddress()),
-                "qp " + orDash(first.attribute(ModifyQp.DEST_QP))));
+                Terminal.orDash(first.peerAddress()),
+                "qp " + Terminal.orDash(first.attribute(ModifyQp.DEST_QP))));
       }
       terminal.table(INDENT, rows);
+      statistics(ends);
     }
+    if (!unused.isEmpty()) {
+      terminal.heading("Queue pairs that ended without leaving RESET");
+      terminal.table(INDENT, unused);
+    }
+  }
+
+  private void statistics(List<QueuePair> ends) throws IOException {
+    List<List<String>> rows = new ArrayList<>();
+    for (QueuePair end : ends) {
+      rows.addAll(
+          StatisticsOutput.rows(
+              view.performance().of(end), end.process().source().label() + " qp " + end.number()));
+    }
+    if (!rows.isEmpty()) {
+      rows.addFirst(Stream.concat(Stream.of("END"), StatisticsOutput.HEADINGS.stream()).toList());
+      terminal.table(INDENT, rows);
+    }
+  }
+
+  private void clocks() throws IOException {
+    List<List<String>> rows = new ArrayList<>();
+    for (Offset offset : view.trace().clocks().offsets()) {
+      rows.add(
+          List.of(
+              offset.of().manifest().host(),
+              "minus " + offset.against().manifest().host(),
+              textOf(offset)));
+    }
+    if (!rows.isEmpty()) {
+      terminal.heading("Clocks, from cause and effect");
+      terminal.table(INDENT, rows);
+    }
+  }
+
+  private void cmIds() throws IOException {
+    List<List<String>> rows = new ArrayList<>();
+    for (CmId id : view.cmIds()) {
+      QueuePair made = id.queuePair();
+      String steps =
+          id.steps().stream()
+              .map(step -> CmId.nameOf(step).replace("rdma_", ""))
+              .collect(Collectors.joining(" > "));
+      rows.add(
+          List.of(
+              id.source().label(),
+              Terminal.orDash(id.local()),
+              Terminal.orDash(id.peer()),
+              made == null ? "-" : "qp " + made.number(),
+              steps));
+    }
+    if (!rows.isEmpty()) {
+      terminal.heading("Connection manager");
+      terminal.table(INDENT, rows);
+    }
+  }
+
+  /** Such as "+2.0 s, give or take 40.0 us". */
+  public static String textOf(Offset offset) {
+    Long estimate = offset.estimate();
+    if (estimate != null) {
+      return signed(estimate)
+          + ", give or take "
+          + Words.duration(requireNonNull(offset.uncertainty()));
+    }
+    if (offset.least() != null) {
+      return "at least " + signed(offset.least());
+    }
+    return offset.most() != null
+        ? "at most " + signed(offset.most())
+        : "unknown: the evidence contradicts itself";
+  }
+
+  private static String signed(long nanos) {
+    return (nanos < 0 ? "-" : "+") + Words.duration(Math.abs(nanos));
   }
 
   private void regions() throws IOException {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("PROCESS", "LKEY", "RKEY", "ADDRESS", "BYTES", "DEREGISTERED", "ACCESS"));
-    for (ProcessTrace process : trace.processes()) {
+    for (ProcessTrace process : view.processes()) {
       for (Region region : process.regions()) {
         rows.add(
             List.of(
@@ -121,77 +219,15 @@ public final class TraceText {
                 FieldText.hex(region.rkey()),
                 FieldText.hex(region.address()),
                 Long.toUnsignedString(region.length()),
-                timeOf(region.deregistration()),
+                Terminal.timeOf(region.deregistration()),
                 region.access() == null
                     ? "-"
                     : FieldText.of(region.registration().event(), RegisterRegion.ACCESS)));
       }
     }
-    if (rows.size() > 1) {
-      terminal.line("");
-      terminal.line("Memory regions");
+    if (rows.size() > 1 && view.filter().queuePairs().isEmpty()) {
+      terminal.heading("Memory regions");
       terminal.table(INDENT, rows);
     }
-  }
-
-  private void request(Request request) throws IOException {
-    if (!anyRequest) {
-      anyRequest = true;
-      terminal.line("");
-      terminal.line("Work requests, as they ended");
-      terminal.row(
-          INDENT,
-          widths,
-          List.of(
-              "POSTED",
-              "CONN",
-              "PROCESS",
-              "WR_ID",
-              "OPERATION",
-              "BYTES",
-              "PSN",
-              "RKEY",
-              "LATENCY",
-              "RESULT"));
-    }
-    Long rkey = request.rkey();
-    Long latency = request.latency();
-    terminal.row(
-        INDENT,
-        widths,
-        List.of(
-            timeOf(request.post()),
-            Integer.toString(numbers.of(request.queuePair())),
-            request.queuePair().process().source().label(),
-            Long.toUnsignedString(request.id()),
-            orDash(request.operation()),
-            orDash(request.length()),
-            orDash(request.psn()),
-            rkey == null ? "-" : FieldText.hex(rkey),
-            latency == null ? "-" : Terminal.duration(latency),
-            resultOf(request)));
-  }
-
-  private static String resultOf(Request request) {
-    String result =
-        switch (request.outcome()) {
-          case COMPLETED ->
-              requireNonNull(request.status()) == 0
-                  ? "success"
-                  : Status.describe(requireNonNull(request.status()));
-          case IMPLIED -> "success (unsignaled)";
-          case REFUSED ->
-              "post failed: " + FieldText.of(requireNonNull(request.post()).event(), Field.ERRNO);
-          case UNKNOWN -> "no completion seen";
-        };
-    return request.isCertain() ? result : result + ", of this or another request with its id";
-  }
-
-  private static String timeOf(@Nullable Sighting sighting) {
-    return sighting == null ? "-" : Terminal.timeOfDay(sighting.epochNanos());
-  }
-
-  private static String orDash(@Nullable Object value) {
-    return Objects.toString(value, "-");
   }
 }

@@ -2,7 +2,10 @@ package io.verbscope.analyzer.output;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.verbscope.analyzer.input.Sighting;
-import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.analyzer.trace.BeneathUcx;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Region;
 import io.verbscope.analyzer.ucx.UcxObject;
 import io.verbscope.analyzer.ucx.UcxRequest;
 import io.verbscope.analyzer.ucx.UcxTrace;
@@ -20,21 +23,23 @@ import org.jspecify.annotations.Nullable;
 /** JUCX's part of the trace as JSON. */
 final class UcxJson {
   private final JsonGenerator json;
+  private final TraceView view;
   private final List<UcxTrace> all;
   private final UcxNumbers numbers;
 
-  UcxJson(JsonGenerator json, Trace trace) {
+  UcxJson(JsonGenerator json, TraceView view) {
     this.json = json;
-    all = trace.ucx();
-    numbers = new UcxNumbers(trace);
+    this.view = view;
+    all = view.trace().ucx();
+    numbers = new UcxNumbers(view.trace());
   }
 
   void objects(String member, boolean endpoints) throws IOException {
     json.writeArrayFieldStart(member);
-    for (UcxTrace process : all) {
-      for (UcxObject object : process.objects()) {
-        if (object.isEndpoint() == endpoints) {
-          object(object);
+    for (ProcessTrace process : view.trace().processes()) {
+      for (UcxObject object : process.ucx().objects()) {
+        if (object.isEndpoint() == endpoints && view.filter().passes(object)) {
+          object(object, process.beneathUcx());
         }
       }
     }
@@ -57,7 +62,7 @@ final class UcxJson {
     json.writeEndObject();
   }
 
-  private void object(UcxObject object) throws IOException {
+  private void object(UcxObject object, BeneathUcx beneath) throws IOException {
     json.writeStartObject();
     place(object);
     Json.address(json, "handle", object.handle());
@@ -73,12 +78,35 @@ final class UcxJson {
     }
     Json.time(json, "created", object.wasCreatedInSight() ? object.beginning() : null);
     Json.time(json, "ended", object.end());
+    beneath(object, beneath);
+    StatisticsOutput.json(view.performance().of(object), json);
     json.writeObjectFieldStart("requests");
     for (Map.Entry<String, Long> operation : object.operations().entrySet()) {
       json.writeNumberField(operation.getKey(), operation.getValue());
     }
     json.writeEndObject();
     json.writeEndObject();
+  }
+
+  private void beneath(UcxObject object, BeneathUcx beneath) throws IOException {
+    json.writeArrayFieldStart("queue_pairs");
+    for (QueuePair queuePair : beneath.queuePairsOf(object)) {
+      json.writeStartObject();
+      json.writeStringField("device", queuePair.domain().device());
+      json.writeNumberField("qp_num", queuePair.number());
+      json.writeStringField("transport", queuePair.transport());
+      json.writeNumberField("connection", view.numbers().of(queuePair));
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeArrayFieldStart("regions");
+    for (Region region : beneath.regionsOf(object)) {
+      json.writeStartObject();
+      Json.process(json, region.registration().source());
+      TraceJson.place(region, json);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
   }
 
   private void place(UcxObject object) throws IOException {
@@ -89,12 +117,7 @@ final class UcxJson {
   }
 
   private void status(String member, @Nullable Long status) throws IOException {
-    json.writeFieldName(member);
-    if (status == null) {
-      json.writeNull();
-    } else {
-      json.writeNumber(status);
-    }
+    Json.signed(json, member, status);
     json.writeStringField(
         member + "_name", status == null ? null : UcxVocabulary.STATUS.of(status));
   }

@@ -2,8 +2,12 @@ package io.verbscope.analyzer.output;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbscope.analyzer.findings.Words;
 import io.verbscope.analyzer.input.Sighting;
-import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.analyzer.trace.BeneathUcx;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Region;
 import io.verbscope.analyzer.ucx.UcxObject;
 import io.verbscope.analyzer.ucx.UcxRequest;
 import io.verbscope.analyzer.ucx.UcxTrace;
@@ -13,7 +17,6 @@ import io.verbscope.events.catalog.UcxConnectionEvents.EndpointError;
 import io.verbscope.events.catalog.UcxVocabulary;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,20 +32,23 @@ final class UcxText implements AutoCloseable {
   private static final List<String> HEADINGS =
       List.of("POSTED", "REQUEST", "CALL", "BYTES", "TAG", "LATENCY", "RESULT");
 
-  private final Trace trace;
+  private final TraceView view;
+  private final Terminal terminal;
   private final UcxNumbers numbers;
   private final GroupedText rows = new GroupedText(MOST_HELD);
 
-  UcxText(Trace trace) {
-    this.trace = trace;
-    numbers = new UcxNumbers(trace);
+  UcxText(TraceView view, Terminal terminal) {
+    this.view = view;
+    this.terminal = terminal;
+    numbers = new UcxNumbers(view.trace());
   }
 
   void add(UcxRequest request) throws IOException {
     Long tag = request.tag();
     Long latency = request.latency();
     StringWriter row = new StringWriter();
-    new Terminal(row)
+    terminal
+        .to(row)
         .row(
             INDENT,
             WIDTHS,
@@ -52,22 +58,22 @@ final class UcxText implements AutoCloseable {
                 request.operation(),
                 Objects.toString(request.length(), "-"),
                 tag == null ? "-" : FieldText.hex(tag),
-                latency == null ? "-" : Terminal.duration(latency),
-                resultOf(request)));
+                latency == null ? "-" : Words.duration(latency),
+                resultOf(request)),
+            request.isFailure() ? Colour.FAILED : Colour.NONE);
     rows.add(numbers.of(request.owner()), row.getBuffer());
   }
 
-  void write(Writer out) throws IOException {
-    Terminal terminal = new Terminal(out);
-    List<UcxTrace> all = trace.ucx();
-    for (UcxTrace process : all) {
-      for (UcxObject object : process.objects()) {
-        terminal.line("");
-        terminal.line(object.toString());
-        terminal.table(INDENT, factsOf(object, UcxTrace.peerOf(object, all)));
-        if (!object.operations().isEmpty()) {
-          terminal.row(INDENT, WIDTHS, HEADINGS);
-          rows.write(numbers.of(object), out);
+  void write() throws IOException {
+    List<UcxTrace> all = view.trace().ucx();
+    for (ProcessTrace process : view.trace().processes()) {
+      for (UcxObject object : process.ucx().objects()) {
+        if (view.filter().passes(object)) {
+          terminal.heading(object.toString());
+          List<List<String>> facts = factsOf(object, UcxTrace.peerOf(object, all));
+          facts.addAll(factsBeneath(object, process.beneathUcx()));
+          terminal.table(INDENT, facts);
+          requests(object);
         }
       }
     }
@@ -76,6 +82,42 @@ final class UcxText implements AutoCloseable {
   @Override
   public void close() throws IOException {
     rows.close();
+  }
+
+  private void requests(UcxObject object) throws IOException {
+    List<List<String>> statistics = StatisticsOutput.rows(view.performance().of(object));
+    if (!statistics.isEmpty()) {
+      statistics.addFirst(StatisticsOutput.HEADINGS);
+      terminal.table(INDENT, statistics);
+      terminal.row(INDENT, WIDTHS, HEADINGS, Colour.FAINT);
+      rows.write(numbers.of(object), terminal.out());
+    }
+  }
+
+  private List<List<String>> factsBeneath(UcxObject object, BeneathUcx beneath) {
+    List<List<String>> facts = new ArrayList<>();
+    for (QueuePair queuePair : beneath.queuePairsOf(object)) {
+      String text =
+          "%s qp %d (%s), connection %d"
+              .formatted(
+                  Terminal.orDash(queuePair.domain().device()),
+                  queuePair.number(),
+                  queuePair.transport(),
+                  view.numbers().of(queuePair));
+      facts.add(List.of("queue pair", text));
+    }
+    for (Region region : beneath.regionsOf(object)) {
+      String text =
+          "%s bytes at %s, rkey %s, on %s of %s"
+              .formatted(
+                  Long.toUnsignedString(region.length()),
+                  FieldText.hex(region.address()),
+                  FieldText.hex(region.rkey()),
+                  Terminal.orDash(region.domain().device()),
+                  region.registration().source());
+      facts.add(List.of("region", text));
+    }
+    return facts;
   }
 
   private static List<List<String>> factsOf(UcxObject object, @Nullable String peer) {
@@ -123,7 +165,7 @@ final class UcxText implements AutoCloseable {
       case COMPLETED ->
           requireNonNull(status) == UcxVocabulary.OK ? "success" : UcxRequest.describe(status);
       case FLUSHED -> "success (at its flush)";
-      case REFUSED -> "refused with " + UcxRequest.describe(requireNonNull(status));
+      case REFUSED -> status == null ? "refused" : "refused with " + UcxRequest.describe(status);
       case UNKNOWN -> "no completion seen";
     };
   }

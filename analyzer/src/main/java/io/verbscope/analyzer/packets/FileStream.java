@@ -1,11 +1,14 @@
 package io.verbscope.analyzer.packets;
 
+import io.verbscope.analyzer.input.Capture;
 import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Progress;
 import io.verbscope.journal.format.FileErrors;
 import io.verbscope.wire.Frame;
 import io.verbscope.wire.Packet;
 import io.verbscope.wire.file.CaptureFormatException;
 import io.verbscope.wire.file.CaptureReader;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -15,45 +18,62 @@ import org.jspecify.annotations.Nullable;
 
 /** The packets of a capture file, or of standard input. */
 final class FileStream implements PacketStream {
-  private final String name;
-  private final InputStream in;
-  private final CaptureReader reader;
-  private final Consumer<String> warnings;
-  private long others;
+  private static final int LONGEST_HEADERS = 128;
 
-  FileStream(Path file, Consumer<String> warnings) throws InputException {
+  private final Capture capture;
+  private final boolean listsPackets;
+  private final String name;
+  private final Progress progress;
+  private final Consumer<String> warnings;
+  private final long size;
+  private @Nullable CountedStream in;
+  private @Nullable CaptureReader reader;
+  private long others;
+  private boolean cut;
+
+  /**
+   * Without {@code listsPackets} they are evidence: other traffic is mentioned only if it may hide
+   * RDMA packets, and damage after the first frame is only a warning.
+   */
+  FileStream(Capture capture, boolean listsPackets, Progress progress, Consumer<String> warnings) {
+    this.listsPackets = listsPackets;
+    this.capture = capture;
+    this.progress = progress;
     this.warnings = warnings;
-    boolean isStdin = file.equals(PacketInputs.STDIN);
-    name = isStdin ? "standard input" : file.toString();
-    try {
-      in = isStdin ? System.in : Files.newInputStream(file);
-    } catch (IOException e) {
-      throw failure(name, e);
-    }
-    try {
-      reader = new CaptureReader(in);
-    } catch (IOException e) {
-      try {
-        in.close();
-      } catch (IOException lesser) {
-        e.addSuppressed(lesser);
-      }
-      throw failure(name, e);
-    }
+    name = capture.label();
+    size = capture.file().toFile().length();
   }
 
   @Override
   public @Nullable Seen next() throws InputException {
     try {
-      for (Frame frame = reader.next(); frame != null; frame = reader.next()) {
-        Packet packet = Packet.in(frame);
-        if (packet != null) {
-          return new Seen(name, reader.count(), packet);
-        }
-        others++;
+      if (reader == null) {
+        Path file = capture.file();
+        in =
+            new CountedStream(
+                file.equals(PacketInputs.STDIN) ? System.in : Files.newInputStream(file));
+        reader = new CaptureReader(in);
       }
+      return nextOf(reader);
     } catch (IOException e) {
-      throw failure(name, e);
+      String problem = name + ": " + reasonOf(e);
+      if (capture.named() && (listsPackets || reader == null || reader.count() == 0)) {
+        throw new InputException(problem);
+      }
+      warnings.accept(problem + "; the rest of it is left out");
+      return null;
+    }
+  }
+
+  private @Nullable Seen nextOf(CaptureReader reader) throws IOException {
+    for (Frame frame = reader.next(); frame != null; frame = reader.next()) {
+      progress.countRecord();
+      Packet packet = Packet.in(frame);
+      if (packet != null) {
+        return new Seen(name, reader.count(), packet);
+      }
+      others++;
+      cut |= frame.bytes().length < Math.min(frame.wireLength(), LONGEST_HEADERS);
     }
     if (reader.isCutShort()) {
       warnings.accept(
@@ -63,7 +83,7 @@ final class FileStream implements PacketStream {
               + ", in frame "
               + (reader.count() + 1));
     }
-    if (others > 0) {
+    if (others > 0 && (listsPackets || cut || others == reader.count())) {
       warnings.accept(
           name
               + ": passed over "
@@ -76,16 +96,41 @@ final class FileStream implements PacketStream {
   }
 
   @Override
-  public void close() throws IOException {
-    in.close();
+  public long position() {
+    return in == null ? 0 : Math.min(size, in.count);
   }
 
-  private static InputException failure(String name, IOException cause) {
-    return new InputException(
-        name
-            + ": "
-            + (cause instanceof CaptureFormatException
-                ? cause.getMessage()
-                : "cannot be read: " + FileErrors.reasonOf(cause)));
+  @Override
+  public long size() {
+    return size;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (in != null) {
+      in.close();
+    }
+  }
+
+  private static String reasonOf(IOException cause) {
+    return cause instanceof CaptureFormatException
+        ? String.valueOf(cause.getMessage())
+        : "cannot be read: " + FileErrors.reasonOf(cause);
+  }
+
+  /** The reader's own offset is in the unzipped bytes. */
+  private static final class CountedStream extends FilterInputStream {
+    long count;
+
+    CountedStream(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      int read = in.read(into, offset, length);
+      count += Math.max(0, read);
+      return read;
+    }
   }
 }

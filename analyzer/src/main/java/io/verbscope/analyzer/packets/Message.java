@@ -23,6 +23,8 @@ import java.util.Objects;
 /** The packets of one work request, and those of the answer that its completion proves. */
 final class Message {
   private static final long SOLICITED = Vocabulary.SEND_FLAGS.valueOf("SOLICITED");
+  private static final long SMALLEST_MTU = 256;
+  private static final long LARGEST_MTU = 4096;
   private static final long OWN_QKEY = 0x8000_0000L;
 
   /** The opcodes of a message's only, first, middle and last packet. */
@@ -103,6 +105,17 @@ final class Message {
     Shape shape = SHAPES.get(requireNonNull(request.operation()));
     Integer transport = TRANSPORTS.get(request.queuePair().transport());
     return shape != null && transport != null && Opcodes.isKnown(shape.only().in(transport));
+  }
+
+  /** For a request that has a sequence number: whether any link takes packets as long as its. */
+  static boolean fitsItsPackets(Request request) {
+    QueuePair sender = request.queuePair();
+    if (sender.transport().equals("UD")) {
+      return requireNonNull(request.post()).event().get(PostSend.REQUEST.length()) <= LARGEST_MTU;
+    }
+    // The latest, which may be another than the request was numbered by.
+    long mtu = requireNonNull(sender.attribute(ModifyQp.PATH_MTU));
+    return mtu >= SMALLEST_MTU && mtu <= LARGEST_MTU;
   }
 
   Request request() {

@@ -1,7 +1,9 @@
 package io.verbscope.analyzer.packets;
 
+import io.verbscope.analyzer.input.Capture;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Progress;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.resources.Span;
 import java.io.IOException;
@@ -25,31 +27,44 @@ public final class PacketInputs {
 
   private record Cursor(int rank, Seen head) {}
 
-  private final List<Path> files = new ArrayList<>();
+  private final List<Capture> files = new ArrayList<>();
   private final Inputs recordings;
+  private final boolean listsPackets;
 
+  private PacketInputs(Inputs inputs) {
+    recordings = inputs;
+    listsPackets = false;
+    files.addAll(inputs.captures());
+  }
+
+  /** Takes pipes too. Captures that are found among recordings are left out. */
   public PacketInputs(List<Path> paths, Consumer<String> warnings) throws InputException {
     List<Path> folders = new ArrayList<>();
     for (Path path : paths) {
       boolean isCapture =
           path.equals(STDIN)
-              || (Files.exists(path)
-                  && !Files.isDirectory(path)
-                  && !Inputs.isPartOfRecording(path));
+              || (Files.exists(path) && !Files.isDirectory(path) && !Inputs.isOfRecordings(path));
       if (!isCapture) {
         folders.add(path);
-      } else if (!files.contains(path)) {
-        files.add(path);
+      } else if (files.stream().noneMatch(file -> file.file().equals(path))) {
+        files.add(new Capture(path, path.equals(STDIN) ? "standard input" : path.toString(), true));
       }
     }
     recordings = Inputs.open(folders, warnings);
+    listsPackets = true;
+    files.addAll(recordings.capturesOnTheirOwn());
+  }
+
+  /** Every capture and every recorded packet. */
+  public static PacketInputs of(Inputs inputs) {
+    return new PacketInputs(inputs);
   }
 
   public Inputs recordings() {
     return recordings;
   }
 
-  public List<Path> files() {
+  public List<Capture> files() {
     return List.copyOf(files);
   }
 
@@ -59,7 +74,9 @@ public final class PacketInputs {
 
   /** From the first record or packet to the last. It takes a reading of its own. */
   public Span span() throws InputException, IOException {
-    if (!files.stream().allMatch(file -> !file.equals(STDIN) && Files.isRegularFile(file))) {
+    if (!files.stream()
+        .map(Capture::file)
+        .allMatch(file -> !file.equals(STDIN) && Files.isRegularFile(file))) {
       throw new InputException("a pipe can be read only once, so give the time with its date");
     }
     Span span = Span.of(recordings);
@@ -71,12 +88,13 @@ public final class PacketInputs {
   public void read(Visitor visitor, Consumer<List<Seen>> firsts, Consumer<String> warnings)
       throws InputException, IOException {
     List<PacketStream> streams = new ArrayList<>();
+    Progress progress = recordings.progressOf(() -> fractionDone(streams));
     try {
-      for (Path file : files) {
-        streams.add(new FileStream(file, warnings));
+      for (Capture file : files) {
+        streams.add(new FileStream(file, listsPackets, progress, warnings));
       }
       for (Source source : recordings.sources()) {
-        streams.add(new RecordedStream(source, warnings));
+        streams.add(new RecordedStream(source, progress, warnings));
       }
       Queue<Cursor> cursors =
           new PriorityQueue<>(
@@ -86,16 +104,32 @@ public final class PacketInputs {
         advance(rank, streams, cursors);
       }
       firsts.accept(cursors.stream().map(Cursor::head).toList());
-      while (!cursors.isEmpty()) {
+      while (cursors.size() > 1) {
         Cursor first = cursors.remove();
         visitor.visit(first.head());
         advance(first.rank(), streams, cursors);
       }
+      for (Cursor last : cursors) {
+        visitRest(last.head(), streams.get(last.rank()), visitor);
+      }
+      progress.finish();
     } finally {
       for (PacketStream stream : streams) {
         stream.close();
       }
     }
+  }
+
+  private static void visitRest(Seen head, PacketStream stream, Visitor visitor)
+      throws InputException, IOException {
+    for (Seen seen = head; seen != null; seen = stream.next()) {
+      visitor.visit(seen);
+    }
+  }
+
+  private static double fractionDone(List<PacketStream> streams) {
+    double size = Math.max(1, streams.stream().mapToLong(PacketStream::size).sum());
+    return streams.stream().mapToLong(PacketStream::position).sum() / size;
   }
 
   private static void advance(int rank, List<PacketStream> streams, Queue<Cursor> cursors)

@@ -9,5 +9,11 @@ interface PacketStream {
   /** Null at the end, where it warns of what it left out. */
   @Nullable Seen next() throws InputException;
 
+  /** How much of {@link #size} has been read. */
+  long position();
+
+  /** About how many bytes it takes up; 0 for a pipe. */
+  long size();
+
   default void close() throws IOException {}
 }

@@ -38,7 +38,7 @@ public final class Reconstruction {
     for (Request request : sends.requests()) {
       if (Message.isKnown(request) && wasSent(request)) {
         Route route = request.psn() == null ? null : routes.of(request);
-        if (route == null) {
+        if (route == null || !Message.fitsItsPackets(request)) {
           unknown++;
         } else {
           add(new Message(request, route));

@@ -1,12 +1,13 @@
 package io.verbscope.analyzer.packets;
 
 import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Progress;
+import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.events.Event;
 import io.verbscope.events.catalog.PacketEvents;
 import io.verbscope.events.catalog.PacketEvents.CaptureGap;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
-import io.verbscope.journal.format.FileErrors;
 import io.verbscope.journal.read.EventReader;
 import io.verbscope.wire.Frame;
 import io.verbscope.wire.LinkType;
@@ -18,23 +19,28 @@ import org.jspecify.annotations.Nullable;
 
 /** The packets that one recording captured. */
 final class RecordedStream implements PacketStream {
+  private static final int BYTES_PER_RECORD = 64;
+
   private final Source source;
+  private final Progress progress;
   private final EventReader events;
   private final Consumer<String> warnings;
   private long count;
   private long dropped;
   private boolean gaps;
 
-  RecordedStream(Source source, Consumer<String> warnings) {
+  RecordedStream(Source source, Progress progress, Consumer<String> warnings) {
     this.source = source;
     this.warnings = warnings;
-    events = source.recording().events();
+    this.progress = progress;
+    events = source.events();
   }
 
   @Override
   public @Nullable Seen next() throws InputException {
     try {
       for (Event event = events.next(); event != null; event = events.next()) {
+        progress.countRecord();
         gaps |= event.is(Gap.TYPE) || (event.is(CaptureGap.TYPE) && !event.has(CaptureGap.PACKETS));
         dropped +=
             event.is(CaptureGap.TYPE)
@@ -44,13 +50,12 @@ final class RecordedStream implements PacketStream {
           count++;
           Packet packet = Packet.in(frameOf(event));
           if (packet != null) {
-            return new Seen(source.label(), count, packet);
+            return new Seen(source.label(), count, packet, new Sighting(source, event));
           }
         }
       }
     } catch (IOException e) {
-      throw new InputException(
-          source.recording().folder() + ": cannot be read: " + FileErrors.reasonOf(e));
+      throw new InputException(source.locationName(), e);
     }
     if (dropped > 0) {
       warnings.accept(
@@ -60,6 +65,16 @@ final class RecordedStream implements PacketStream {
       warnings.accept(source + ": the recording has gaps, so packets may be missing");
     }
     return null;
+  }
+
+  @Override
+  public long position() {
+    return events.position() * BYTES_PER_RECORD;
+  }
+
+  @Override
+  public long size() {
+    return events.size() * BYTES_PER_RECORD;
   }
 
   private Frame frameOf(Event event) {

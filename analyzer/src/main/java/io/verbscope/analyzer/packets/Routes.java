@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Routes {
   private static final long DEFAULT_PKEY = 0xffff;
   private static final long ROCE_V1 = Vocabulary.GID_TYPE.valueOf("ROCE_V1");
+  private static final int GID_BYTES = 16;
   private static final byte[] NO_GID = {};
 
   private record Key(Source source, int family, @Nullable String device, long port, long index) {}
@@ -109,8 +110,10 @@ final class Routes {
   }
 
   private static @Nullable Route checked(Route route) {
-    boolean hasDestination = route.destGid().length > 0 || route.protocol() == Protocol.INFINIBAND;
-    return hasDestination && route.sourceGid().length == route.destGid().length ? route : null;
+    int length = route.destGid().length;
+    boolean hasDestination =
+        length == GID_BYTES || (length == 0 && route.protocol() == Protocol.INFINIBAND);
+    return hasDestination && route.sourceGid().length == length ? route : null;
   }
 
   // An application may give a LID on Ethernet too, but there its GID is of a RoCE type.

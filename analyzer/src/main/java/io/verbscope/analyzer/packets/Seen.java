@@ -1,15 +1,22 @@
 package io.verbscope.analyzer.packets;
 
+import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.events.FieldText;
 import io.verbscope.wire.Packet;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A packet of one input.
  *
  * @param number its place among that input's frames, from 1
+ * @param sighting the event that holds it, if a recording captured it
  */
-public record Seen(String input, long number, Packet packet) {
+public record Seen(String input, long number, Packet packet, @Nullable Sighting sighting) {
+  public Seen(String input, long number, Packet packet) {
+    this(input, number, packet, null);
+  }
+
   public long epochNanos() {
     return packet.frame().epochNanos();
   }
@@ -17,6 +24,10 @@ public record Seen(String input, long number, Packet packet) {
   /** The input, with the interface if it names one. */
   public String observer() {
     return packet.frame().place().isEmpty() ? input : input + " " + packet.frame().place();
+  }
+
+  public boolean hasObserverOf(Seen other) {
+    return input.equals(other.input) && packet.frame().place().equals(other.packet.frame().place());
   }
 
   /** An address of {@link Packet#source}, as the trace writes a queue pair's; but IPv4 is plain. */

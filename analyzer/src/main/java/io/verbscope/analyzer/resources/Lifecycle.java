@@ -24,14 +24,14 @@ import java.util.List;
 import java.util.Map;
 
 /** Each kind of object: the calls that begin and end one, and where they have its handle. */
-record Lifecycle(
+public record Lifecycle(
     Resource.Kind kind,
     EventType creation,
     Field created,
     EventType destruction,
     Field destroyed,
     Map<Field, Resource.Kind> uses) {
-  static final List<Lifecycle> ALL =
+  public static final List<Lifecycle> ALL =
       List.of(
           new Lifecycle(
               Resource.Kind.CTX,

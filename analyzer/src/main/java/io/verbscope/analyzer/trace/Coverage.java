@@ -45,8 +45,9 @@ public final class Coverage {
           "The agent was attached late: the application may have been idle since, or may call"
               + " through downcall handles that it made before.");
     }
-    if (!probes.isEmpty()) {
-      reasons.add("A binding was loaded (" + String.join(", ", probes) + "), and made no call.");
+    List<String> bindings = probes.stream().filter(name -> !name.equals(Probe.NATIVE)).toList();
+    if (!bindings.isEmpty()) {
+      reasons.add("A binding was loaded (" + String.join(", ", bindings) + "), and made no call.");
     } else if (reasons.isEmpty()) {
       reasons.add(reasonFromLibraries());
     }
@@ -70,11 +71,15 @@ public final class Coverage {
 
   private String reasonFromLibraries() {
     for (String library : List.of("libucp", "librdmacm", "libibverbs")) {
-      if (libraries.contains(library)) {
+      if (libraries.contains(library) && probes.contains(Probe.NATIVE)) {
+        return "The process loaded "
+            + library
+            + ", and no library called it, unless through addresses from dlsym.";
+      } else if (libraries.contains(library)) {
         return "The process loaded "
             + library
             + ", but not through JUCX, DiSNI, shim-verbs or downcalls of its own. Calls from native"
-            + " code, or through another JNI binding, are not seen.";
+            + " code, or through another JNI binding, are not seen without native=on.";
       }
     }
     return "No RDMA library was seen in the process. It may have used TCP instead, or ended first;"

@@ -8,11 +8,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the two ends of each connection, where exactly one candidate fits. */
 final class Peers {
-  private record Ends(String address, long number, String peerAddress, long peerNumber) {
+  record Ends(String address, long number, String peerAddress, long peerNumber) {
     static @Nullable Ends of(QueuePair queuePair) {
       String address = queuePair.address();
       String peerAddress = queuePair.peerAddress();
@@ -27,6 +28,9 @@ final class Peers {
       return new Ends(peerAddress, peerNumber, address, number);
     }
   }
+
+  // Too little for another run to come by the same addresses and numbers.
+  private static final long TOGETHER_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final Map<Ends, List<QueuePair>> byEnds = new HashMap<>();
 
@@ -45,9 +49,11 @@ final class Peers {
       if (peer != null && queuePair.equals(peers.onlyFitFor(peer))) {
         queuePair.peer(peer);
       } else if (!peers.namesakesOf(queuePair).isEmpty()) {
-        queuePair.doubtPeer();
+        queuePair.doubtPeer(peers.namesakesOf(queuePair));
       }
     }
+    NearMisses.join(
+        queuePairs.stream().filter(one -> one.peer() == null && !one.isPeerInDoubt()).toList());
   }
 
   private List<QueuePair> namesakesOf(QueuePair one) {
@@ -68,14 +74,28 @@ final class Peers {
     return fitting.size() == 1 ? fitting.getFirst() : null;
   }
 
-  // On one clock, lives that overlap settle it. Across hosts a first PSN must agree as well.
-  private static boolean couldBePeers(QueuePair one, QueuePair other) {
+  // On one clock, lives that overlap settle it. Across hosts it takes a first PSN that agrees too,
+  // or the same time of day.
+  static boolean couldBePeers(QueuePair one, QueuePair other) {
     boolean oneClock = one.process().source().sharesClockWith(other.process().source());
     long skew = oneClock ? 0 : Trace.MAX_CLOCK_SKEW_NANOS;
     boolean overlap =
         one.beginning().epochNanos() <= lastSeen(other) + skew
             && other.beginning().epochNanos() <= lastSeen(one) + skew;
-    return overlap && (oneClock || psnsAgree(one, other) || psnsAgree(other, one));
+    return overlap
+        && (oneClock
+            || psnsAgree(one, other)
+            || psnsAgree(other, one)
+            || wereConnectedTogether(one, other));
+  }
+
+  private static boolean wereConnectedTogether(QueuePair one, QueuePair other) {
+    List<Sighting> ours = one.settingsOf(ModifyQp.DEST_QP);
+    List<Sighting> theirs = other.settingsOf(ModifyQp.DEST_QP);
+    return !ours.isEmpty()
+        && !theirs.isEmpty()
+        && Math.abs(ours.getFirst().epochNanos() - theirs.getFirst().epochNanos())
+            <= TOGETHER_NANOS;
   }
 
   // Two ends that reconnect are reset in turn, so one's new life overlaps the other's old one.
@@ -90,7 +110,7 @@ final class Peers {
     return requireNonNull(end != null ? end : queuePair.process().last()).epochNanos();
   }
 
-  private static boolean psnsAgree(QueuePair sender, QueuePair receiver) {
+  static boolean psnsAgree(QueuePair sender, QueuePair receiver) {
     Long sent = sender.attribute(ModifyQp.SQ_PSN);
     Long expected = receiver.attribute(ModifyQp.RQ_PSN);
     return sent == null || expected == null || ((sent ^ expected) & SendSequence.PSN_MASK) == 0;

@@ -1,30 +1,40 @@
 package io.verbscope.analyzer.trace;
 
+import io.verbscope.analyzer.input.Nesting;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.machine.Machine;
 import io.verbscope.analyzer.ucx.UcxReplay;
 import io.verbscope.analyzer.ucx.UcxRequest;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.Field;
+import io.verbscope.events.catalog.CmEvents.CreateId;
 import io.verbscope.events.catalog.CmEvents.Disconnect;
 import io.verbscope.events.catalog.CmEvents.GetCmEvent;
+import io.verbscope.events.catalog.DeviceEvents.GetPkeyIndex;
 import io.verbscope.events.catalog.DeviceEvents.OpenDevice;
+import io.verbscope.events.catalog.DeviceEvents.QueryDevice;
+import io.verbscope.events.catalog.DeviceEvents.QueryGid;
 import io.verbscope.events.catalog.IdFields;
 import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
 import io.verbscope.events.catalog.MemoryEvents.AllocateWindow;
 import io.verbscope.events.catalog.MemoryEvents.DeregisterRegion;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.NotificationEvents.GetAsyncEvent;
 import io.verbscope.events.catalog.PacketEvents.CaptureGap;
+import io.verbscope.events.catalog.ProcessEvents.PinnedMemory;
 import io.verbscope.events.catalog.QueueEvents.CreateCq;
 import io.verbscope.events.catalog.QueueEvents.CreateQp;
 import io.verbscope.events.catalog.QueueEvents.CreateSrq;
 import io.verbscope.events.catalog.QueueEvents.DestroyQp;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
-import io.verbscope.events.catalog.QueueEvents.ResizeCq;
+import io.verbscope.events.catalog.RecorderEvents.Forgotten;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
 import io.verbscope.events.catalog.RecorderEvents.Probe;
+import io.verbscope.events.catalog.RecorderEvents.SendsDone;
 import io.verbscope.events.catalog.RequestFields;
+import io.verbscope.events.catalog.ResolutionEvents.FindGid;
 import io.verbscope.events.catalog.Vocabulary;
 import io.verbscope.events.catalog.WorkEvents.Completion;
 import io.verbscope.events.catalog.WorkEvents.PostReceive;
@@ -38,6 +48,7 @@ import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Replays one process's events, keeping its live handles, to build its {@link ProcessTrace}. */
@@ -53,11 +64,17 @@ final class ProcessReplay {
   private final Map<Long, String> devices = new HashMap<>();
   private final Map<Long, Domain> domains = new HashMap<>();
   private final Map<Long, Region> regions = new HashMap<>();
-  private final Map<Long, QueuePair> queuePairs = new HashMap<>();
+  private final Long2ObjectHashMap<QueuePair> queuePairs = new Long2ObjectHashMap<>();
   private final Map<Long, SharedReceives> sharedQueues = new HashMap<>();
   // Outlives a destroy, since a queue can still hold the queue pair's last completions.
   private final Map<CompletionKey, QueuePair> completionOwners = new HashMap<>();
   private final Set<Long> callingThreads = new HashSet<>();
+  private final Nesting nesting = new Nesting();
+  private final Map<Sighting, Sighting> enclosingOfCreations = new HashMap<>();
+  private @Nullable Sighting enclosing;
+  private long latestCallingThread;
+  private long registeredBytes;
+  private long lastFreed = Long.MIN_VALUE;
   // A creation takes effect when it returns: meanwhile another thread may free the handle it gets.
   private final PriorityQueue<Sighting> creations =
       new PriorityQueue<>(Comparator.comparingLong(call -> call.event().endTime()));
@@ -72,9 +89,10 @@ final class ProcessReplay {
     Event event = sighting.event();
     applyCreationsUntil(event.time());
     trace.count(sighting);
+    enclosing = nesting.accept(sighting);
     ucx.accept(sighting);
     if (event.type().kind() == EventType.Kind.DATA) {
-      callingThreads.add(event.threadId());
+      noteCallingThread(event.threadId());
       dataPath(sighting);
     } else if (event.type().kind() == EventType.Kind.CONTROL) {
       controlPath(sighting);
@@ -90,6 +108,13 @@ final class ProcessReplay {
     return trace;
   }
 
+  private void noteCallingThread(long thread) {
+    if (thread != latestCallingThread) {
+      latestCallingThread = thread;
+      callingThreads.add(thread);
+    }
+  }
+
   private void dataPath(Sighting sighting) {
     Event event = sighting.event();
     if (event.is(Completion.TYPE)) {
@@ -98,6 +123,9 @@ final class ProcessReplay {
       }
     } else if (event.is(PostSend.TYPE) || event.is(PostReceive.TYPE)) {
       post(sighting, Request.fieldsOf(event));
+    } else {
+      trace.completionQueueReplay().accept(sighting);
+      trace.census().accept(sighting);
     }
   }
 
@@ -113,6 +141,9 @@ final class ProcessReplay {
     QueuePair queuePair = queuePair(event, fields.qp(), fields.qpNum());
     if (queuePair != null) {
       queuePair.posted(post);
+      if (nesting.hasNativeCalls() && event.is(PostSend.TYPE) && !trace.ucx().objects().isEmpty()) {
+        trace.beneathUcx().sent(queuePair, event, ucx.endpointOf(enclosing));
+      }
     }
   }
 
@@ -132,7 +163,7 @@ final class ProcessReplay {
   }
 
   private @Nullable QueuePair queuePair(Event event, Field handle, Field number) {
-    QueuePair found = queuePairs.get(event.find(handle));
+    QueuePair found = event.has(handle) ? queuePairs.get(event.get(handle)) : null;
     return found != null && found.number() == event.get(number) ? found : null;
   }
 
@@ -142,22 +173,67 @@ final class ProcessReplay {
 
   private void controlPath(Sighting sighting) {
     Event event = sighting.event();
+    trace.census().accept(sighting);
+    trace.cmReplay().accept(sighting);
+    trace.completionQueueReplay().accept(sighting);
+    if (event.failed()) {
+      failed(sighting);
+    } else if (!event.isEntry()) {
+      trace.calls().succeeded(sighting);
+    }
     if (event.is(Disconnect.TYPE)) {
       // It moves the queue pair first, whether or not it then fails.
-      disconnect(event, Disconnect.ID);
+      disconnect(sighting, Disconnect.ID);
     } else if (event.is(GetCmEvent.TYPE)
         && Objects.equals(event.find(GetCmEvent.EVENT_TYPE), REJECTED)) {
-      disconnect(event, GetCmEvent.ID);
+      disconnect(sighting, GetCmEvent.ID);
     } else if (!event.failed() && !event.is(ModifyQp.QUERIED)) {
       change(sighting);
     }
   }
 
-  private void disconnect(Event event, IdFields id) {
-    QueuePair queuePair = queuePair(event, id.qp(), id.qpNum());
+  private void disconnect(Sighting call, IdFields id) {
+    QueuePair queuePair = queuePair(call.event(), id.qp(), id.qpNum());
     if (queuePair != null) {
-      queuePair.movedTo("ERR");
+      queuePair.moveUnlessThere(call, "ERR");
     }
+  }
+
+  private void failed(Sighting call) {
+    Event event = call.event();
+    QueuePair queuePair = null;
+    String device = null;
+    if (event.is(ModifyQp.TYPE)) {
+      queuePair = queuePair(event, ModifyQp.QP, ModifyQp.QP_NUM);
+    } else if (event.is(GetAsyncEvent.TYPE)) {
+      queuePair = queuePair(event, GetAsyncEvent.QP, GetAsyncEvent.QP_NUM);
+      if (queuePair != null) {
+        queuePair.asyncError(call);
+      }
+    } else if (event.is(GetPkeyIndex.TYPE)) {
+      device = devices.get(event.find(GetPkeyIndex.CONTEXT));
+    } else if (event.is(CreateCq.TYPE)) {
+      device = devices.get(event.find(CreateCq.CONTEXT));
+    } else if (event.is(CreateQp.TYPE) && event.has(CreateQp.PD)) {
+      device = domain(event.get(CreateQp.PD)).device();
+    } else if (event.is(RegisterRegion.TYPE) && event.has(RegisterRegion.PD)) {
+      device = domain(event.get(RegisterRegion.PD)).device();
+    }
+    trace
+        .calls()
+        .add(
+            new FailedCall(
+                call, queuePair, device, pinnedBytes(), trace.census().count(event.type())));
+  }
+
+  // The kernel also counts what native code pinned, but its figure is void once a region is freed.
+  private long pinnedBytes() {
+    Sighting sample = trace.machine().pinned();
+    Long sampled =
+        sample == null || sample.event().time() <= lastFreed
+            ? null
+            : sample.event().find(PinnedMemory.PINNED);
+    return Math.max(registeredBytes, Objects.requireNonNullElse(sampled, 0L));
   }
 
   private void change(Sighting sighting) {
@@ -166,6 +242,8 @@ final class ProcessReplay {
       Region region = regions.remove(event.get(DeregisterRegion.MR));
       if (region != null && region.rkey() == event.get(DeregisterRegion.RKEY)) {
         region.deregistered(sighting);
+        registeredBytes -= region.pinnedBytes();
+        lastFreed = event.endTime();
       }
     } else if (event.is(DestroyQp.TYPE)) {
       QueuePair queuePair = queuePairs.remove(event.get(DestroyQp.QP));
@@ -176,6 +254,9 @@ final class ProcessReplay {
       modify(sighting);
     } else if (!event.isEntry()) {
       creations.add(sighting);
+      if (enclosing != null && event.is(CreateQp.TYPE)) {
+        enclosingOfCreations.put(sighting, enclosing);
+      }
     }
   }
 
@@ -189,7 +270,10 @@ final class ProcessReplay {
       queuePair.ended(call);
       begin(queuePair.creation(), call, queuePair.domain());
     } else {
-      queuePair.modified(call);
+      queuePair.modified(call, enclosing != null);
+      if (event.has(ModifyQp.PORT)) {
+        trace.addLink(queuePair.link());
+      }
     }
   }
 
@@ -202,25 +286,44 @@ final class ProcessReplay {
       }
       if (event.is(OpenDevice.TYPE)) {
         devices.put(event.get(OpenDevice.CONTEXT), event.text(OpenDevice.DEVICE));
+      } else if (event.is(QueryGid.TYPE) && event.has(QueryGid.GID)) {
+        String device = String.valueOf(devices.get(event.get(QueryGid.CONTEXT)));
+        trace
+            .calls()
+            .gid(Machine.link(device, event.get(QueryGid.PORT)), event.get(QueryGid.INDEX), call);
+      } else if (event.is(FindGid.TYPE) && event.has(FindGid.INDEX)) {
+        trace
+            .calls()
+            .gid(
+                Machine.link(event.text(FindGid.DEVICE), event.get(FindGid.PORT)),
+                event.get(FindGid.INDEX),
+                call);
+      } else if (event.is(QueryDevice.TYPE)) {
+        trace.calls().limits(devices.get(event.get(QueryDevice.CONTEXT)), call);
+      } else if (event.is(CreateId.TYPE)) {
+        trace.cmReplay().created(call);
       } else if (event.is(AllocatePd.TYPE)) {
         String device =
             event.has(AllocatePd.DEVICE)
                 ? event.text(AllocatePd.DEVICE)
                 : devices.get(event.get(AllocatePd.CONTEXT));
         domains.put(event.get(AllocatePd.PD), new Domain(device));
+        if (device != null) {
+
+          devices.put(event.find(AllocatePd.CONTEXT), device);
+        }
       } else if (event.is(AllocateWindow.TYPE)) {
         trace.addWindow(event.get(AllocateWindow.RKEY));
       } else if (event.is(CreateSrq.TYPE)) {
         sharedQueues.remove(event.get(CreateSrq.SRQ));
-      } else if (event.is(ResizeCq.TYPE)) {
 
-        trace.addCompletionQueue(event.get(ResizeCq.CQ), event.get(ResizeCq.ENTRIES));
       } else if (event.is(RegisterRegion.TYPE)) {
         Region region = new Region(call, domain(event.get(RegisterRegion.PD)));
         regions.put(event.get(RegisterRegion.MR), region);
         trace.add(region);
+        registeredBytes += region.pinnedBytes();
       } else if (event.is(CreateCq.TYPE)) {
-        trace.addCompletionQueue(event.get(CreateCq.CQ), event.get(CreateCq.ENTRIES));
+        trace.completionQueueReplay().created(call);
       } else if (event.is(CreateQp.TYPE)) {
         begin(event, call, domain(event.get(CreateQp.PD)));
       }
@@ -250,6 +353,17 @@ final class ProcessReplay {
       queuePair.loseTrack();
     }
     trace.add(queuePair);
+    Sighting madeWithin = enclosingOfCreations.remove(beginning);
+    if (madeWithin != null) {
+      trace.beneathUcx().made(queuePair, madeWithin);
+    }
+    queuePair.sendCompletions().usedBy(queuePair);
+    queuePair.receiveCompletions().usedBy(queuePair);
+    CmId id = trace.cmReplay().of(creation.find(CreateQp.CM_ID));
+    if (id != null) {
+      id.queuePair(queuePair);
+      queuePair.cmId(id);
+    }
     if (creation.has(CreateQp.SRQ)) {
       queuePair.share(sharedQueue(creation.get(CreateQp.SRQ)));
     }
@@ -271,13 +385,25 @@ final class ProcessReplay {
       boolean inCapturesRing =
           trace.packets() > 0
               && event.threadId() != 0
+              && !event.is(Gap.LEFT_OUT)
               && !callingThreads.contains(event.threadId());
       if (!inCapturesRing) {
         trace.lostCallsUntil(event.endTime());
         queuePairs.values().forEach(QueuePair::loseTrack);
       }
     } else if (event.is(Probe.TYPE) && event.get(Probe.ACTIVE) == 0) {
-      trace.addGap(sighting, 0, !event.text(Probe.NAME).equals(Probe.CAPTURE));
+      String probe = event.text(Probe.NAME);
+      // If native calls were never recorded, the recording is as whole as without native=on.
+      boolean addsNothing =
+          probe.equals(Probe.CAPTURE) || (probe.equals(Probe.NATIVE) && !nesting.hasNativeCalls());
+      trace.addGap(sighting, 0, !addsNothing);
+    } else if (event.is(Forgotten.TYPE)) {
+      trace.forgotUntil(sighting);
+    } else if (event.is(SendsDone.TYPE) && !trace.lostRecordsSince(sighting)) {
+      QueuePair queuePair = queuePair(event, SendsDone.QP, SendsDone.QP_NUM);
+      if (queuePair != null) {
+        queuePair.sendsDone();
+      }
     } else if (event.is(CaptureGap.TYPE)) {
       trace.addGap(sighting, 0, false);
     }

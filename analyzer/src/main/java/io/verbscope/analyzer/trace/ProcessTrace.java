@@ -2,23 +2,20 @@ package io.verbscope.analyzer.trace;
 
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.machine.CrashLog;
+import io.verbscope.analyzer.machine.Machine;
 import io.verbscope.analyzer.ucx.UcxTrace;
 import io.verbscope.events.Event;
-import io.verbscope.events.EventType;
-import io.verbscope.events.Field;
 import io.verbscope.events.catalog.PacketEvents.Packet;
 import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
-import io.verbscope.events.catalog.UcxConnectionEvents;
-import io.verbscope.events.catalog.UcxWorkEvents;
-import io.verbscope.wire.Syndrome;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What one recording shows: its objects, and how far it can be trusted. */
@@ -27,25 +24,30 @@ public final class ProcessTrace {
 
   private final Source source;
   private final UcxTrace ucx = new UcxTrace();
+  private final BeneathUcx beneathUcx = new BeneathUcx();
   private final Coverage coverage = new Coverage();
   private final List<QueuePair> queuePairs = new ArrayList<>();
   private final List<Region> regions = new ArrayList<>();
   private final Map<Long, List<Region>> regionsByKey = new HashMap<>();
-  private final Map<Long, Long> completionQueueSizes = new HashMap<>();
+  private final Map<Long, List<Region>> regionsByLocalKey = new HashMap<>();
+  private final Machine machine = new Machine();
+  private final CompletionQueues completionQueues = new CompletionQueues();
+  private final CmIds cmIds = new CmIds();
+  private final Census census = new Census();
+  private final Calls calls = new Calls();
+  private final Set<String> links = new TreeSet<>();
   private final Set<Long> windowIndexes = new HashSet<>();
   private final List<Sighting> gaps = new ArrayList<>();
-  private final List<Sighting> naks = new ArrayList<>();
+
   private final List<Sighting> strayErrors = new ArrayList<>();
   private @Nullable Sighting first;
   private @Nullable Sighting last;
   private long lostUntil = Long.MIN_VALUE;
+  private long forgottenUntil = Long.MIN_VALUE;
   private long lostRecords;
-  private long calls;
-  private long failedCalls;
-  private long unreturnedCalls;
   private long packets;
   private boolean controlPathWhole = true;
-  private boolean exited;
+  private @Nullable Sighting exit;
 
   ProcessTrace(Source source) {
     this.source = source;
@@ -59,8 +61,42 @@ public final class ProcessTrace {
     return ucx;
   }
 
+  public BeneathUcx beneathUcx() {
+    return beneathUcx;
+  }
+
   public Coverage coverage() {
     return coverage;
+  }
+
+  public Machine machine() {
+    return machine;
+  }
+
+  /** The ports that its queue pairs were on. */
+  public Set<String> links() {
+    return Collections.unmodifiableSet(links);
+  }
+
+  public List<CompletionQueue> completionQueues() {
+    return completionQueues.all();
+  }
+
+  public List<CmId> cmIds() {
+    return cmIds.all();
+  }
+
+  public List<Population> populations() {
+    return census.populations();
+  }
+
+  public List<Region> regionsWithLocalKey(long lkey) {
+    return Collections.unmodifiableList(regionsByLocalKey.getOrDefault(lkey, List.of()));
+  }
+
+  /** The JVM's own report, if it ended without an exit record and that file is at hand. */
+  public @Nullable CrashLog crashLog() {
+    return last == null || exited() || coverage.wasStopped() ? null : CrashLog.of(last, machine);
   }
 
   public List<QueuePair> queuePairs() {
@@ -90,11 +126,6 @@ public final class ProcessTrace {
     return lostRecords;
   }
 
-  /** The first captured packets that refuse a request for its key or address. */
-  public List<Sighting> accessNaks() {
-    return Collections.unmodifiableList(naks);
-  }
-
   /** The first error completions, flushes aside, of queue pairs whose creation is unrecorded. */
   public List<Sighting> strayErrors() {
     return Collections.unmodifiableList(strayErrors);
@@ -107,7 +138,11 @@ public final class ProcessTrace {
 
   /** Whether it has an exit record. Without one the process was killed, crashed, or ran on. */
   public boolean exited() {
-    return exited;
+    return exit != null;
+  }
+
+  public @Nullable Sighting exit() {
+    return exit;
   }
 
   public @Nullable Sighting first() {
@@ -118,18 +153,8 @@ public final class ProcessTrace {
     return last;
   }
 
-  /** Calls, counting each work request and completion as one. */
-  public long calls() {
+  public Calls calls() {
     return calls;
-  }
-
-  /** Calls that returned a failure. One that brought an error completion or event is not one. */
-  public long failedCalls() {
-    return failedCalls;
-  }
-
-  public long unreturnedCalls() {
-    return unreturnedCalls;
   }
 
   public long packets() {
@@ -141,31 +166,57 @@ public final class ProcessTrace {
     return moment.event().time() <= lostUntil;
   }
 
+  /** Whether objects that ended at or after this moment may have been removed for room. */
+  public boolean forgotObjectsSince(Sighting moment) {
+    return moment.event().time() <= forgottenUntil;
+  }
+
+  public boolean forgotObjects() {
+    return forgottenUntil != Long.MIN_VALUE;
+  }
+
+  void forgotUntil(Sighting record) {
+    keep(gaps, record);
+    forgottenUntil = Math.max(forgottenUntil, record.event().endTime());
+    census.startAfreshAt(forgottenUntil);
+  }
+
   void count(Sighting sighting) {
     Event event = sighting.event();
     if (first == null) {
       first = sighting;
     }
     last = sighting;
-    exited |= event.is(ProcessExit.TYPE);
-    if (event.type().kind() == EventType.Kind.NOTICE
-        || event.type().kind() == EventType.Kind.JOURNAL) {
-      coverage.accept(event);
-    }
-    if (event.type().isCall()) {
-      calls++;
-      unreturnedCalls += event.isEntry() ? 1 : 0;
-      // JUCX's failed requests and endpoints are findings.
-      boolean diagnosed =
-          event.is(UcxWorkEvents.UcpRequest.TYPE)
-              || event.is(UcxConnectionEvents.CreateEndpoint.TYPE);
-      failedCalls +=
-          event.failed() && !diagnosed && !Objects.equals(event.find(Field.ERRNO), 0L) ? 1 : 0;
+    if (event.type().isOnThread()) {
+      calls.accept(sighting);
     } else if (event.is(Packet.TYPE)) {
       packets++;
-      if (event.has(Packet.SYNDROME) && event.get(Packet.SYNDROME) == Syndrome.NAK_REMOTE_ACCESS) {
-        keep(naks, sighting);
-      }
+    } else {
+      exit = event.is(ProcessExit.TYPE) ? sighting : exit;
+      coverage.accept(event);
+      machine.accept(sighting);
+    }
+  }
+
+  CompletionQueues completionQueueReplay() {
+    return completionQueues;
+  }
+
+  CompletionQueue completionQueue(long handle) {
+    return completionQueues.of(handle);
+  }
+
+  CmIds cmReplay() {
+    return cmIds;
+  }
+
+  Census census() {
+    return census;
+  }
+
+  void addLink(@Nullable String link) {
+    if (link != null) {
+      links.add(link);
     }
   }
 
@@ -175,19 +226,12 @@ public final class ProcessTrace {
 
   void add(Region region) {
     regions.add(region);
+    regionsByLocalKey.computeIfAbsent(region.lkey(), _ -> new ArrayList<>(1)).add(region);
     regionsByKey.computeIfAbsent(region.rkey(), _ -> new ArrayList<>(1)).add(region);
   }
 
   void addWindow(long rkey) {
     windowIndexes.add(rkey >> Byte.SIZE);
-  }
-
-  void addCompletionQueue(long handle, long entries) {
-    completionQueueSizes.put(handle, entries);
-  }
-
-  @Nullable Long entriesOf(long completionQueue) {
-    return completionQueueSizes.get(completionQueue);
   }
 
   void addStrayError(Sighting completion) {

@@ -1,6 +1,7 @@
 package io.verbscope.analyzer.trace;
 
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.machine.Machine;
 import io.verbscope.analyzer.trace.Request.Outcome;
 import io.verbscope.events.Event;
 import io.verbscope.events.Field;
@@ -33,14 +34,24 @@ public final class QueuePair {
   private final SendSequence sequence = new SendSequence();
   private final WorkQueue sends;
   private final WorkQueue receives;
-  private final List<String> states = new ArrayList<>(List.of("RESET"));
+  private final CompletionQueue sendCompletions;
+  private final CompletionQueue receiveCompletions;
+  private final CallOverlap sendCalls = new CallOverlap();
+  private final CallOverlap receiveCalls = new CallOverlap();
+  private final Activity activity = new Activity();
+  private final List<StateChange> history = new ArrayList<>();
+  private final String transport;
+  private @Nullable CmId cmId;
+  private @Nullable Channel channel;
+  private @Nullable Sighting asyncError;
   private @Nullable SharedReceives sharedReceives;
-  private boolean hasSent;
+
   private @Nullable Long mtu;
   private @Nullable Sighting end;
   private @Nullable Failure failure;
   private @Nullable QueuePair peer;
-  private boolean peerInDoubt;
+  private List<QueuePair> namesakes = List.of();
+  private @Nullable QueuePair intended;
 
   QueuePair(
       int index,
@@ -54,13 +65,25 @@ public final class QueuePair {
     this.creation = creation;
     this.beginning = beginning;
     this.domain = domain;
-    this.finished = finished;
-    sends = new WorkQueue(() -> reachOf(CreateQp.MAX_SEND_WR, CreateQp.SEND_CQ), finished);
-    receives = new WorkQueue(() -> reachOf(CreateQp.MAX_RECV_WR, CreateQp.RECV_CQ), finished);
-    if (beginning.event().is(CreateQp.FOUND)) {
-      states.set(0, UNSEEN);
-    } else if (beginning.event().is(CreateQp.TYPE) && creation.has(CreateQp.CM_ID)) {
-      states.addAll(transport().equals("UD") ? List.of("INIT", "RTR", "RTS") : List.of("INIT"));
+    this.finished =
+        request -> {
+          activity.finished(request);
+          finished.accept(request);
+        };
+    transport = FieldText.of(creation, CreateQp.QP_TYPE);
+    sendCompletions = process.completionQueue(creation.get(CreateQp.SEND_CQ));
+    receiveCompletions = process.completionQueue(creation.get(CreateQp.RECV_CQ));
+    sends = new WorkQueue(() -> reachOf(CreateQp.MAX_SEND_WR, sendCompletions), this.finished);
+    receives =
+        new WorkQueue(() -> reachOf(CreateQp.MAX_RECV_WR, receiveCompletions), this.finished);
+    movedTo(beginning, beginning.event().is(CreateQp.FOUND) ? UNSEEN : "RESET");
+    if (beginning.event().is(CreateQp.TYPE)
+        && beginning.event().type().isCall()
+        && creation.has(CreateQp.CM_ID)) {
+      movedTo(beginning, "INIT");
+      if (transport.equals("UD")) {
+        movedTo(beginning, "RTR", "RTS");
+      }
     }
   }
 
@@ -78,7 +101,53 @@ public final class QueuePair {
   }
 
   public String transport() {
-    return FieldText.of(creation, CreateQp.QP_TYPE);
+    return transport;
+  }
+
+  public boolean isReliable() {
+    return transport.equals("RC");
+  }
+
+  /** The call that made it, with the capacities that it was granted. */
+  public Event creation() {
+    return creation;
+  }
+
+  public Activity activity() {
+    return activity;
+  }
+
+  public CompletionQueue sendCompletions() {
+    return sendCompletions;
+  }
+
+  public CompletionQueue receiveCompletions() {
+    return receiveCompletions;
+  }
+
+  public boolean sharesReceives() {
+    return sharedReceives != null;
+  }
+
+  public @Nullable CmId cmId() {
+    return cmId;
+  }
+
+  /** Its messages to its peer, if any was joined to a receive. */
+  public @Nullable Channel channel() {
+    return channel;
+  }
+
+  /** The first asynchronous error that the application read for it. */
+  public @Nullable Sighting asyncError() {
+    return asyncError;
+  }
+
+  /** Its port, such as {@code mlx5_0:1}. */
+  public @Nullable String link() {
+    String device = domain.device();
+    Long port = attribute(ModifyQp.PORT);
+    return device == null || port == null ? null : Machine.link(device, port);
   }
 
   public Domain domain() {
@@ -103,7 +172,17 @@ public final class QueuePair {
    * Whether the inputs have queue pairs with the peer's address and number, but none was joined.
    */
   public boolean isPeerInDoubt() {
-    return peerInDoubt;
+    return !namesakes.isEmpty();
+  }
+
+  /** Those queue pairs. */
+  public List<QueuePair> namesakes() {
+    return namesakes;
+  }
+
+  /** Without a peer: the one queue pair that would be it, but for one wrong address or number. */
+  public @Nullable QueuePair intendedPeer() {
+    return intended;
   }
 
   public @Nullable Failure failure() {
@@ -123,11 +202,24 @@ public final class QueuePair {
 
   /** The states that it was moved to, and ERR if a completion shows that it failed. */
   public List<String> states() {
-    List<String> shown = new ArrayList<>(states);
-    if (failure != null && !shown.contains("ERR")) {
-      shown.add("ERR");
+    return history().stream().map(StateChange::state).toList();
+  }
+
+  public List<StateChange> history() {
+    List<StateChange> shown = new ArrayList<>(history);
+    if (failure != null && moveTo("ERR") == null) {
+      shown.add(new StateChange("ERR", failure.firstSeen()));
     }
     return shown;
+  }
+
+  /** The first call or event that moved it to this state. */
+  public @Nullable Sighting moveTo(String state) {
+    return history.stream()
+        .filter(change -> change.state().equals(state))
+        .map(StateChange::record)
+        .findFirst()
+        .orElse(null);
   }
 
   /** Its own GID, or without one its LID. */
@@ -145,38 +237,65 @@ public final class QueuePair {
     return process.source() + (device == null ? "" : " " + device) + " qp " + number();
   }
 
-  Event creation() {
-    return creation;
-  }
-
   void peer(QueuePair other) {
     peer = other;
   }
 
-  void doubtPeer() {
-    peerInDoubt = true;
+  void doubtPeer(List<QueuePair> candidates) {
+    namesakes = candidates;
+  }
+
+  void intendedPeer(QueuePair other) {
+    intended = other;
+  }
+
+  void cmId(CmId id) {
+    cmId = id;
+  }
+
+  void channel(Channel messages) {
+    channel = messages;
+  }
+
+  void asyncError(Sighting event) {
+    asyncError = asyncError == null ? event : asyncError;
   }
 
   void share(SharedReceives queue) {
     sharedReceives = queue;
   }
 
-  void movedTo(String state) {
-    states.add(state);
+  void movedTo(Sighting record, String... states) {
+    for (String state : states) {
+      history.add(new StateChange(state, record));
+    }
   }
 
-  void modified(Sighting call) {
+  /** For a move that librdmacm makes, which with native calls is seen in two ways. */
+  void moveUnlessThere(Sighting record, String state) {
+    if (!history.getLast().state().equals(state)) {
+      movedTo(record, state);
+    }
+  }
+
+  void modified(Sighting call, boolean byLibrary) {
     modifications.add(call);
-    if (call.event().is(ModifyQp.CONNECTED) && !states.contains("ERR")) {
-      states.addAll(List.of("RTR", "RTS"));
+    if (call.event().is(ModifyQp.CONNECTED)) {
+      if (moveTo("ERR") == null && moveTo("RTS") == null) {
+        movedTo(call, "RTR", "RTS");
+      }
+    } else if (call.event().has(ModifyQp.STATE) && byLibrary) {
+      moveUnlessThere(call, FieldText.of(call.event(), ModifyQp.STATE));
     } else if (call.event().has(ModifyQp.STATE)) {
-      states.add(FieldText.of(call.event(), ModifyQp.STATE));
+      movedTo(call, FieldText.of(call.event(), ModifyQp.STATE));
     }
     if (call.event().has(ModifyQp.PATH_MTU)) {
       mtu = call.event().get(ModifyQp.PATH_MTU);
     }
     // The end that accepts may send before it learns that the connection is established.
-    if (call.event().has(ModifyQp.SQ_PSN) && !hasSent && !process.lostRecordsSince(beginning)) {
+    if (call.event().has(ModifyQp.SQ_PSN)
+        && activity.firstSend() == null
+        && !process.lostRecordsSince(beginning)) {
       sequence.start(call.event().get(ModifyQp.SQ_PSN));
     }
   }
@@ -193,23 +312,18 @@ public final class QueuePair {
       loseTrack();
     }
     Long accepted = event.find(Request.fieldsOf(event).accepted());
+    WorkQueue queue = event.is(PostSend.TYPE) ? sends : receives;
     if (accepted == null) {
       // Its chain failed, and the binding does not say where.
       sequence.lose();
-      (event.is(PostSend.TYPE) ? sends : receives).add(request, true, true);
+      activity.refused(post, queue);
+      activity.loseCount();
+      queue.add(request, true, true);
     } else if (accepted == 0) {
+      activity.refused(post, queue);
       finished.accept(request.end(Outcome.REFUSED, null));
-    } else if (event.is(PostSend.TYPE)) {
-      boolean signaled =
-          !Objects.equals(creation.find(CreateQp.SIGNAL_ALL), 0L)
-              || (event.get(PostSend.FLAGS) & SIGNALED) != 0;
-      hasSent = true;
-      sends.add(
-          request,
-          signaled,
-          sequence.number(request, event, transport().equals("UD") ? ONE_PACKET : mtu));
     } else {
-      receives.add(request, true, false);
+      add(request, post, queue);
     }
   }
 
@@ -222,17 +336,24 @@ public final class QueuePair {
       claimShared(sharedReceives, id, known == null);
     }
     WorkQueue queue = known != null ? known : sends.has(id) ? sends : receives;
-    boolean isReceiveId = receives.has(id) || (sharedReceives != null && sharedReceives.has(id));
-    boolean inBothQueues = known == null && sends.has(id) && isReceiveId;
+    boolean inBothQueues =
+        known == null
+            && sends.has(id)
+            && (receives.has(id) || (sharedReceives != null && sharedReceives.has(id)));
     Request request =
         Objects.requireNonNullElseGet(queue.take(id, status), () -> new Request(this, null));
     if (inBothQueues) {
       request.doubt();
     }
     request.end(Outcome.COMPLETED, completion);
+    request.arming((queue.equals(sends) ? sendCompletions : receiveCompletions).polled(completion));
+    Sighting post = request.post();
+    if (post != null && request.isSend() && isSignaled(post.event())) {
+      sendCompletions.deliver();
+    }
     if (status != 0) {
       if (failure == null) {
-        failure = new Failure(this, completion, states.getLast().equals("ERR"));
+        failure = new Failure(this, completion, history.getLast().state().equals("ERR"));
       }
       failure.add(request, status);
     }
@@ -240,9 +361,14 @@ public final class QueuePair {
   }
 
   void loseTrack() {
+    activity.loseCount();
     sequence.lose();
     sends.loseTrack();
     receives.loseTrack();
+  }
+
+  void sendsDone() {
+    sends.findTrack();
   }
 
   /** No more completions can come. */
@@ -251,11 +377,36 @@ public final class QueuePair {
     receives.abandon();
   }
 
+  private void add(Request request, Sighting post, WorkQueue queue) {
+    boolean isSend = request.isSend();
+    boolean placeInDoubt = (isSend ? sendCalls : receiveCalls).note(request, post.event());
+    boolean signaled = !isSend || isSignaled(post.event());
+    queue.add(request, signaled, isSend && placeInDoubt);
+    activity.posted(request, isReliable());
+    if (isSend) {
+      sequence.number(request, post.event(), transport.equals("UD") ? ONE_PACKET : mtu);
+      if (signaled) {
+        sendCompletions.expect(post);
+      }
+    }
+    if (placeInDoubt) {
+      request.losePlace();
+    }
+  }
+
+  private boolean isSignaled(Event send) {
+    return !creation.has(CreateQp.SIGNAL_ALL)
+        || creation.get(CreateQp.SIGNAL_ALL) != 0
+        || (send.get(PostSend.FLAGS) & SIGNALED) != 0;
+  }
+
   // Which queue pair a shared receive is for shows only in its completion.
   private void claimShared(SharedReceives shared, long id, boolean couldBeSend) {
     Request request = couldBeSend && sends.has(id) ? null : shared.take(this, id);
     if (request != null) {
       receives.add(request, true, false);
+      request.placed(request.place(), 0);
+      activity.claimed(request, isReliable());
     }
   }
 
@@ -271,8 +422,8 @@ public final class QueuePair {
     return Status.isOnlyForSends(completion.get(Completion.STATUS)) ? sends : null;
   }
 
-  private long reachOf(Field queueSize, Field cq) {
-    Long entries = process.entriesOf(creation.get(cq));
+  private long reachOf(Field queueSize, CompletionQueue completions) {
+    Long entries = completions.entries();
     return entries == null || !creation.has(queueSize)
         ? Long.MAX_VALUE
         : creation.get(queueSize) + entries;

@@ -3,10 +3,14 @@ package io.verbscope.analyzer.trace;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.events.Event;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.Vocabulary;
 import org.jspecify.annotations.Nullable;
 
 /** A memory region, from its registration to its deregistration. */
 public final class Region {
+  private static final long PAGE_BYTES = 4096;
+  private static final long ON_DEMAND = Vocabulary.ACCESS.valueOf("ON_DEMAND");
+
   private final Sighting registration;
   private final Domain domain;
   private @Nullable Sighting deregistration;
@@ -50,6 +54,29 @@ public final class Region {
 
   public long rkey() {
     return registration.event().get(RegisterRegion.RKEY);
+  }
+
+  /** What it counts against the memlock limit at least: whole pages of the smallest size. */
+  public long pinnedBytes() {
+    return pinnedBytesOf(registration.event());
+  }
+
+  public static long pinnedBytesOf(Event registration) {
+    Long access = registration.find(RegisterRegion.ACCESS);
+    if (access != null && (access & ON_DEMAND) != 0) {
+      return 0;
+    }
+    long bytes =
+        Long.remainderUnsigned(registration.get(RegisterRegion.ADDRESS), PAGE_BYTES)
+            + registration.get(RegisterRegion.LENGTH);
+    return Math.ceilDiv(bytes, PAGE_BYTES) * PAGE_BYTES;
+  }
+
+  /** Whether it holds this buffer of its own process. */
+  public boolean containsLocal(long start, long bytes) {
+    // With an address of its own for peers, providers differ in which one a local buffer goes by.
+    return contains(start, bytes)
+        || contains(start - registration.event().get(RegisterRegion.ADDRESS) + address(), bytes);
   }
 
   public boolean contains(long start, long bytes) {

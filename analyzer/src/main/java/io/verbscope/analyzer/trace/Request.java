@@ -3,10 +3,12 @@ package io.verbscope.analyzer.trace;
 import static java.util.Objects.requireNonNull;
 
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Stamp;
 import io.verbscope.events.Event;
 import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
 import io.verbscope.events.catalog.RequestFields;
+import io.verbscope.events.catalog.Vocabulary;
 import io.verbscope.events.catalog.WorkEvents.Completion;
 import io.verbscope.events.catalog.WorkEvents.PostReceive;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
@@ -26,6 +28,10 @@ public final class Request {
     UNKNOWN
   }
 
+  private static final long NEEDING_RECEIVE =
+      bitsOf("SEND", "SEND_WITH_IMM", "SEND_WITH_INV", "RDMA_WRITE_WITH_IMM");
+  private static final long LOCAL = bitsOf("LOCAL_INV", "BIND_MW");
+
   private final QueuePair queuePair;
   private final @Nullable Sighting post;
   private @Nullable Sighting completion;
@@ -33,6 +39,11 @@ public final class Request {
   private @Nullable Long psn;
   private long packets;
   private boolean certain = true;
+  private long place;
+  private long depth;
+  private long message;
+  private long waitingSince;
+  private @Nullable Sighting arming;
 
   Request(QueuePair queuePair, @Nullable Sighting post) {
     this.queuePair = queuePair;
@@ -114,11 +125,88 @@ public final class Request {
         : completion.event().time() - post.event().time();
   }
 
-  static RequestFields fieldsOf(Event post) {
+  /** Whether it was posted to the send queue. */
+  public boolean isSend() {
+    return post != null && post.event().is(PostSend.TYPE);
+  }
+
+  /** Whether it takes up a receive at the other end. */
+  public boolean needsReceive() {
+    return isAmong(NEEDING_RECEIVE);
+  }
+
+  public boolean succeeded() {
+    return outcome == Outcome.IMPLIED
+        || (completion != null && completion.event().get(Completion.STATUS) == 0);
+  }
+
+  /** How many packets it takes, if its {@link #psn} is known. */
+  public long packets() {
+    return packets;
+  }
+
+  /** The requests outstanding in its queue once it was posted, itself included; 0 if unknown. */
+  public long depth() {
+    return depth;
+  }
+
+  /**
+   * Its number among the messages that go one way over a connection, from 1. A send and the receive
+   * that it fills have the same.
+   */
+  public @Nullable Long message() {
+    return message == 0 ? null : message;
+  }
+
+  /**
+   * For a send that has ended: its post, or the poll of the success before it if that came later.
+   */
+  public Stamp waitingSince() {
+    return new Stamp(queuePair.process().source(), waitingSince);
+  }
+
+  /** The request for a notification, if its completion was the first after a long sleep on that. */
+  public @Nullable Sighting arming() {
+    return arming;
+  }
+
+  /** Its place among all that were posted to its queue. */
+  public long place() {
+    return place;
+  }
+
+  boolean isLocal() {
+    return isAmong(LOCAL);
+  }
+
+  void placed(long position, long outstanding) {
+    place = position;
+    depth = outstanding;
+  }
+
+  void message(long number) {
+    message = number;
+  }
+
+  void waitedSince(long time) {
+    waitingSince = time;
+  }
+
+  void arming(@Nullable Sighting call) {
+    arming = call;
+  }
+
+  void losePlace() {
+    psn = null;
+    packets = 0;
+    message = 0;
+  }
+
+  public static RequestFields fieldsOf(Event post) {
     return post.is(PostSend.TYPE) ? PostSend.REQUEST : PostReceive.REQUEST;
   }
 
-  void psn(@Nullable Long first, long count) {
+  void psn(long first, long count) {
     psn = first;
     packets = count;
   }
@@ -135,5 +223,21 @@ public final class Request {
 
   private @Nullable Long sent(Field field) {
     return post != null && post.event().is(PostSend.TYPE) ? post.event().find(field) : null;
+  }
+
+  private boolean isAmong(long opcodes) {
+    if (post == null || !post.event().is(PostSend.TYPE) || !post.event().has(PostSend.OPCODE)) {
+      return false;
+    }
+    long opcode = post.event().get(PostSend.OPCODE);
+    return opcode >= 0 && opcode < Long.SIZE && (opcodes >> opcode & 1) != 0;
+  }
+
+  private static long bitsOf(String... opcodes) {
+    long bits = 0;
+    for (String opcode : opcodes) {
+      bits |= 1L << Vocabulary.SEND_OPCODE.valueOf(opcode);
+    }
+    return bits;
   }
 }

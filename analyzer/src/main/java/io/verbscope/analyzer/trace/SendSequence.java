@@ -1,25 +1,18 @@
 package io.verbscope.analyzer.trace;
 
-import static java.util.Objects.requireNonNull;
-
 import io.verbscope.events.Event;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each send of a queue pair its packet sequence numbers, as the transport does. */
 final class SendSequence {
   static final long PSN_MASK = 0xff_ffff;
 
-  private static final Set<String> LOCAL_OPERATIONS = Set.of("LOCAL_INV", "BIND_MW");
+  // The transport numbers no packets outside these limits.
+  private static final long SMALLEST_MTU = 256;
+  private static final long LONGEST_MESSAGE = 1L << 31;
 
-  // The requests of the latest call. Their numbers are void if another thread's call overlaps it.
-  private final List<Request> latestCall = new ArrayList<>();
   private @Nullable Long next;
-  private long busyUntil = Long.MIN_VALUE;
-  private boolean overlapping;
 
   void start(long psn) {
     next = psn & PSN_MASK;
@@ -29,25 +22,17 @@ final class SendSequence {
     next = null;
   }
 
-  /** Returns whether the request's place in the queue is in doubt. */
-  boolean number(Request request, Event post, @Nullable Long mtu) {
-    if (post.get(PostSend.REQUEST.chainIndex()) == 0) {
-      overlapping = post.time() < busyUntil;
-      if (overlapping) {
-        latestCall.forEach(earlier -> earlier.psn(null, 0));
+  void number(Request request, Event post, @Nullable Long mtu) {
+    if (next != null && mtu != null && !request.isLocal()) {
+      long length = post.get(PostSend.REQUEST.length());
+      if (mtu < SMALLEST_MTU || length < 0 || length > LONGEST_MESSAGE) {
+        lose();
+        return;
       }
-      latestCall.clear();
-      busyUntil = Math.max(busyUntil, post.endTime());
-    }
-    latestCall.add(request);
-    if (next != null
-        && mtu != null
-        && !LOCAL_OPERATIONS.contains(requireNonNull(request.operation()))) {
       // A READ is one packet, but takes a number for each packet of its response.
-      long packets = Math.max(1, Math.ceilDiv(post.get(PostSend.REQUEST.length()), mtu));
-      request.psn(overlapping ? null : next, packets);
+      long packets = Math.max(1, Math.ceilDiv(length, mtu));
+      request.psn(next, packets);
       next = (next + packets) & PSN_MASK;
     }
-    return overlapping;
   }
 }

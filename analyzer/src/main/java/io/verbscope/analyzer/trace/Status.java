@@ -5,6 +5,10 @@ import io.verbscope.events.catalog.Vocabulary;
 /** The completion statuses that the analyzer treats specially. */
 public final class Status {
   public static final long FLUSHED = Vocabulary.COMPLETION_STATUS.valueOf("work request flushed");
+  public static final long LOCAL_LENGTH =
+      Vocabulary.COMPLETION_STATUS.valueOf("local length error");
+  public static final long LOCAL_OPERATION =
+      Vocabulary.COMPLETION_STATUS.valueOf("local QP operation error");
   public static final long LOCAL_PROTECTION =
       Vocabulary.COMPLETION_STATUS.valueOf("local protection error");
   public static final long INVALID_REQUEST =

@@ -2,6 +2,7 @@ package io.verbscope.analyzer.trace;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbscope.analyzer.clocks.Clocks;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Sighting;
@@ -30,15 +31,22 @@ public final class Trace {
   public static final long MAX_CLOCK_SKEW_NANOS = TimeUnit.MINUTES.toNanos(10);
 
   private final List<ProcessTrace> processes;
+  private final Clocks clocks;
+  private final UcxPeers ucxPeers;
 
   /** Takes each request when its outcome is known, or when no more can be learned of it. */
   public interface RequestVisitor<R> {
     void visit(R request) throws IOException;
   }
 
-  private Trace(List<ProcessTrace> processes) {
+  private Trace(List<ProcessTrace> processes, Channels channels) {
     this.processes = processes;
+    clocks = new Clocks(processes.stream().map(ProcessTrace::source).toList());
     Peers.join(queuePairs());
+    channels.settle(clocks);
+    queuePairs().forEach(queuePair -> Causality.of(queuePair, clocks));
+    ucxPeers = new UcxPeers(processes, clocks);
+    clocks.settle();
   }
 
   public static Trace of(Inputs inputs) throws InputException, IOException {
@@ -56,6 +64,12 @@ public final class Trace {
       throws InputException, IOException {
     Queue<Request> finished = new ArrayDeque<>();
     Queue<UcxRequest> finishedInUcx = new ArrayDeque<>();
+    Channels channels = new Channels();
+    RequestVisitor<Request> joining =
+        request -> {
+          channels.finished(request);
+          visitor.visit(request);
+        };
     Map<Source, ProcessReplay> replays = new LinkedHashMap<>();
     for (Source source : inputs.sources()) {
       replays.put(source, new ProcessReplay(source, finished::add, finishedInUcx::add));
@@ -63,13 +77,21 @@ public final class Trace {
     inputs.read(
         sighting -> {
           requireNonNull(replays.get(sighting.source())).accept(sighting);
-          hand(finished, visitor);
+          hand(finished, joining);
           hand(finishedInUcx, ucxVisitor);
         });
     List<ProcessTrace> processes = replays.values().stream().map(ProcessReplay::finish).toList();
-    hand(finished, visitor);
+    hand(finished, joining);
     hand(finishedInUcx, ucxVisitor);
-    return new Trace(processes);
+    return new Trace(processes, channels);
+  }
+
+  public Clocks clocks() {
+    return clocks;
+  }
+
+  public UcxPeers ucxPeers() {
+    return ucxPeers;
   }
 
   public List<UcxTrace> ucx() {

@@ -1,17 +1,14 @@
 package io.verbscope.analyzer.trace;
 
-import static java.util.Objects.requireNonNull;
-
 import io.verbscope.analyzer.trace.Request.Outcome;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The outstanding requests of one send or receive queue, and their pairing with completions. */
@@ -21,6 +18,9 @@ final class WorkQueue {
     final long place;
     final boolean signaled;
     final boolean placeInDoubt;
+    // Those with one id form a ring in the order of posting, and mostly it has one member.
+    Slot next = this;
+    Slot previous = this;
 
     Slot(Request request, long place, boolean signaled, boolean placeInDoubt) {
       this.request = request;
@@ -32,9 +32,10 @@ final class WorkQueue {
 
   private final LongSupplier reach;
   private final Consumer<Request> finished;
-  private final Map<Long, Deque<Slot>> byId = new HashMap<>();
+  private final Long2ObjectHashMap<Slot> oldestById = new Long2ObjectHashMap<>();
   private final Deque<Slot> unsignaled = new ArrayDeque<>();
   private long nextPlace;
+  private long depth;
   private boolean outOfStep;
   private @Nullable RecentIds sinceLoss;
 
@@ -46,7 +47,14 @@ final class WorkQueue {
 
   void add(Request request, boolean signaled, boolean placeInDoubt) {
     Slot slot = new Slot(request, nextPlace++, signaled, placeInDoubt);
-    byId.computeIfAbsent(request.id(), _ -> new ArrayDeque<>(2)).add(slot);
+    request.placed(slot.place, ++depth);
+    Slot oldest = oldestById.putIfAbsent(request.id(), slot);
+    if (oldest != null) {
+      slot.next = oldest;
+      slot.previous = oldest.previous;
+      oldest.previous.next = slot;
+      oldest.previous = slot;
+    }
     if (!signaled) {
       unsignaled.add(slot);
     }
@@ -55,23 +63,32 @@ final class WorkQueue {
     }
   }
 
+  long depth() {
+    return depth;
+  }
+
+  long unsignaled() {
+    return unsignaled.size();
+  }
+
   boolean has(long id) {
-    return byId.containsKey(id);
+    return oldestById.containsKey(id);
   }
 
   /** Takes out the request that a completion is for, after finishing those that it implies. */
   @Nullable Request take(long id, long status) {
-    Deque<Slot> sameId = byId.get(id);
-    Slot slot = sameId == null ? null : firstThatCanEndWith(sameId, status);
-    if (sameId == null || slot == null) {
+    Slot oldest = oldestById.get(id);
+    Slot slot = oldest == null ? null : firstThatCanEndWith(oldest, status);
+    if (oldest == null || slot == null) {
       return null;
     }
+    boolean sharesId = !oldest.next.equals(oldest);
     // An error is reported whether or not its request is signaled, so it could be a later one's.
-    outOfStep |= status != 0 && !slot.signaled && sameId.size() > 1;
+    outOfStep |= status != 0 && !slot.signaled && sharesId;
     boolean couldBeLostOne = sinceLoss != null && !sinceLoss.singlesOut(id, nextPlace - slot.place);
     if (outOfStep
         || couldBeLostOne
-        || (sameId.size() > 1 && sameId.stream().limit(2).anyMatch(other -> other.placeInDoubt))) {
+        || (sharesId && (oldest.placeInDoubt || oldest.next.placeInDoubt))) {
       slot.request.doubt();
     }
     // A flush proves nothing: with several polling threads it can be stamped before the error.
@@ -91,22 +108,39 @@ final class WorkQueue {
     abandon();
   }
 
+  /** No request is outstanding, so none that was lost can still complete. */
+  void findTrack() {
+    if (sinceLoss != null) {
+      sinceLoss = null;
+      abandon();
+    }
+  }
+
   void abandon() {
     List<Slot> slots = new ArrayList<>();
-    byId.values().forEach(slots::addAll);
+    for (Slot oldest : oldestById.values()) {
+      Slot slot = oldest;
+      do {
+        slots.add(slot);
+        slot = slot.next;
+      } while (!slot.equals(oldest));
+    }
     slots.sort(Comparator.comparingLong(slot -> slot.place));
     slots.forEach(slot -> finished.accept(slot.request));
-    byId.clear();
+    oldestById.clear();
+    depth = 0;
     unsignaled.clear();
   }
 
-  private static @Nullable Slot firstThatCanEndWith(Deque<Slot> slots, long status) {
-    for (Slot slot : slots) {
-      if (slot.signaled || status != 0) {
-        return slot;
+  private static @Nullable Slot firstThatCanEndWith(Slot oldest, long status) {
+    Slot slot = oldest;
+    while (!slot.signaled && status == 0) {
+      slot = slot.next;
+      if (slot.equals(oldest)) {
+        return null;
       }
     }
-    return null;
+    return slot;
   }
 
   private void finishUnsignaledBefore(Slot completed) {
@@ -120,10 +154,13 @@ final class WorkQueue {
   }
 
   private void forget(Slot slot) {
-    Deque<Slot> sameId = requireNonNull(byId.get(slot.request.id()));
-    sameId.remove(slot);
-    if (sameId.isEmpty()) {
-      byId.remove(slot.request.id());
+    depth--;
+    if (slot.next.equals(slot)) {
+      oldestById.remove(slot.request.id());
+    } else {
+      oldestById.replace(slot.request.id(), slot, slot.next);
+      slot.previous.next = slot.next;
+      slot.next.previous = slot.previous;
     }
   }
 }

@@ -1,12 +1,15 @@
 package io.verbscope.analyzer.ucx;
 
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Sockets;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.events.Event;
 import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
 import io.verbscope.events.catalog.UcxSetupEvents;
+import io.verbscope.events.catalog.UcxVocabulary;
+import io.verbscope.events.catalog.UcxWorkEvents.UcpRequest;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -29,6 +32,8 @@ public final class UcxObject {
   private @Nullable Sighting error;
   private @Nullable UcxRequest firstFailure;
   private @Nullable String queriedPeer;
+  private UcxTrace.@Nullable Request request;
+  private @Nullable UcxRequest lastSuccess;
   private long inFlight;
   private long inFlightAtError;
   private long failures;
@@ -90,6 +95,24 @@ public final class UcxObject {
     return firstFailure;
   }
 
+  public @Nullable UcxRequest lastSuccess() {
+    return lastSuccess;
+  }
+
+  /** The client's request that a server's endpoint was made for. */
+  public UcxTrace.@Nullable Request request() {
+    return request;
+  }
+
+  /** The error handler's call or the first failed request's end, whichever came first. */
+  public @Nullable Sighting firstSignOfFailure() {
+    if (firstFailure == null) {
+      return error;
+    }
+    Sighting failure = Objects.requireNonNullElse(firstFailure.completion(), firstFailure.post());
+    return error != null && error.epochNanos() < failure.epochNanos() ? error : failure;
+  }
+
   public long failures() {
     return failures;
   }
@@ -117,7 +140,7 @@ public final class UcxObject {
     Event event = beginning.event();
     String given =
         isEndpoint && event.is(CreateEndpoint.TYPE)
-            ? socketIn(event, CreateEndpoint.PEER_ADDRESS, CreateEndpoint.PEER_PORT)
+            ? Sockets.in(event, CreateEndpoint.PEER_ADDRESS, CreateEndpoint.PEER_PORT)
             : null;
     return given != null ? given : queriedPeer;
   }
@@ -131,12 +154,8 @@ public final class UcxObject {
         + (name == null ? "" : " (" + name + ")");
   }
 
-  static @Nullable String socketIn(Event event, Field address, Field port) {
-    if (!event.has(address)) {
-      return null;
-    }
-    String host = FieldText.of(event, address);
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + event.get(port);
+  void request(UcxTrace.@Nullable Request accepted) {
+    request = accepted;
   }
 
   void queried(@Nullable String peer) {
@@ -158,16 +177,21 @@ public final class UcxObject {
     }
   }
 
-  void posted(UcxRequest request) {
-    inFlight++;
-    operations.merge(request.operation(), 1L, Long::sum);
+  void posted(UcxRequest posted) {
+    posted.depth(++inFlight);
+    operations.merge(posted.operation(), 1L, Long::sum);
   }
 
-  void finished(UcxRequest request) {
+  void finished(UcxRequest ended) {
     inFlight--;
-    if (request.isFailure()) {
+    if (ended.completion() != null
+        && Objects.equals(ended.status(), UcxVocabulary.OK)
+        && !ended.is(UcpRequest.CLOSE)) {
+      lastSuccess = ended;
+    }
+    if (ended.isFailure()) {
       failures++;
-      firstFailure = Objects.requireNonNullElse(firstFailure, request);
+      firstFailure = Objects.requireNonNullElse(firstFailure, ended);
     }
   }
 }

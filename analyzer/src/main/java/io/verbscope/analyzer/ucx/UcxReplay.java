@@ -1,13 +1,20 @@
 package io.verbscope.analyzer.ucx;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Sockets;
 import io.verbscope.analyzer.ucx.UcxRequest.Outcome;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.UcxConnectionEvents.ConnectionRequest;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
+import io.verbscope.events.catalog.UcxConnectionEvents.CreateListener;
 import io.verbscope.events.catalog.UcxConnectionEvents.DestroyEndpoint;
 import io.verbscope.events.catalog.UcxConnectionEvents.EndpointError;
 import io.verbscope.events.catalog.UcxConnectionEvents.QueryEndpoint;
+import io.verbscope.events.catalog.UcxConnectionEvents.QueryListener;
 import io.verbscope.events.catalog.UcxSetupEvents.CreateWorker;
 import io.verbscope.events.catalog.UcxSetupEvents.DestroyWorker;
 import io.verbscope.events.catalog.UcxSetupEvents.WorkerAddress;
@@ -25,6 +32,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Replays one process's events, keeping its live handles, to build its {@link UcxTrace}. */
 public final class UcxReplay {
@@ -36,6 +44,8 @@ public final class UcxReplay {
   private final Map<Long, UcxObject> endpoints = new HashMap<>();
   private final Map<Long, UcxRequest> inFlight = new LinkedHashMap<>();
   private final Set<UcxObject> unflushed = new LinkedHashSet<>();
+  private final Map<Long, UcxTrace.Listener> listeners = new HashMap<>();
+  private final Map<Long, UcxTrace.Request> requests = new HashMap<>();
   // A creation takes effect when it returns: meanwhile another thread may free the handle it gets.
   private final Queue<Sighting> creations =
       new PriorityQueue<>(Comparator.comparingLong(call -> call.event().endTime()));
@@ -57,6 +67,12 @@ public final class UcxReplay {
     } else if (event.type().kind() == EventType.Kind.CONTROL && !event.isEntry()) {
       controlPath(sighting);
     }
+  }
+
+  /** The endpoint that a call which has just been replayed is a request of, if it is one. */
+  public @Nullable UcxObject endpointOf(@Nullable Sighting call) {
+    boolean isRequest = call != null && call.event().is(UcpRequest.TYPE);
+    return isRequest ? endpoints.get(requireNonNull(call).event().find(UcpRequest.EP)) : null;
   }
 
   public void finish() {
@@ -87,10 +103,27 @@ public final class UcxReplay {
       creations.add(sighting);
     } else if (event.is(WorkerAddress.TYPE) && event.has(WorkerAddress.ADDRESS_HASH)) {
       trace.addAddress(
-          event.get(WorkerAddress.ADDRESS_HASH), worker(event.get(WorkerAddress.WORKER), sighting));
+          event.get(WorkerAddress.ADDRESS_HASH),
+          worker(event.get(WorkerAddress.WORKER), sighting),
+          sighting);
+    } else if (event.is(CreateListener.TYPE) && event.has(CreateListener.LOCAL_ADDRESS)) {
+      UcxTrace.Listener listener =
+          new UcxTrace.Listener(
+              worker(event.get(CreateListener.WORKER), sighting),
+              sighting,
+              event.get(CreateListener.LOCAL_PORT));
+      listeners.put(event.get(CreateListener.LISTENER), listener);
+      trace.addListener(listener);
+    } else if (event.is(QueryListener.TYPE) && event.has(QueryListener.LOCAL_PORT)) {
+      UcxTrace.Listener listener = listeners.get(event.get(QueryListener.LISTENER));
+      if (listener != null) {
+        listener.port(event.get(QueryListener.LOCAL_PORT));
+      }
+    } else if (event.is(ConnectionRequest.TYPE) && event.has(ConnectionRequest.PEER_ADDRESS)) {
+      asked(sighting);
     } else if (event.is(QueryEndpoint.TYPE)) {
       endpoint(event.get(QueryEndpoint.EP), sighting)
-          .queried(UcxObject.socketIn(event, QueryEndpoint.PEER_ADDRESS, QueryEndpoint.PEER_PORT));
+          .queried(Sockets.in(event, QueryEndpoint.PEER_ADDRESS, QueryEndpoint.PEER_PORT));
     } else if (event.is(DestroyEndpoint.TYPE)) {
       endpoint(event.get(DestroyEndpoint.EP), sighting).ended(sighting);
     } else if (event.is(DestroyWorker.TYPE)) {
@@ -101,6 +134,16 @@ public final class UcxReplay {
             .filter(endpoint -> worker.equals(endpoint.worker()))
             .forEach(endpoint -> endpoint.ended(sighting));
       }
+    }
+  }
+
+  private void asked(Sighting request) {
+    Event event = request.event();
+    UcxTrace.Listener listener = listeners.get(event.find(ConnectionRequest.LISTENER));
+    if (listener != null) {
+      listener.askedBy(FieldText.of(event, ConnectionRequest.PEER_ADDRESS));
+      requests.put(
+          event.get(ConnectionRequest.CONNECTION_REQUEST), new UcxTrace.Request(listener, request));
     }
   }
 
@@ -119,7 +162,9 @@ public final class UcxReplay {
                 ? worker(event.get(CreateEndpoint.WORKER), call)
                 : null;
         long handle = event.get(CreateEndpoint.EP);
-        endpoints.put(handle, trace.add(true, handle, call, worker));
+        UcxObject endpoint = trace.add(true, handle, call, worker);
+        endpoint.request(requests.remove(event.find(CreateEndpoint.CONNECTION_REQUEST)));
+        endpoints.put(handle, endpoint);
       }
     }
   }

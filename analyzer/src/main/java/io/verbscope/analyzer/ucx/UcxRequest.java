@@ -25,6 +25,7 @@ public final class UcxRequest {
   private final Sighting post;
   private @Nullable Sighting completion;
   private Outcome outcome = Outcome.UNKNOWN;
+  private long depth;
 
   UcxRequest(UcxObject owner, Sighting post) {
     this.owner = owner;
@@ -89,6 +90,15 @@ public final class UcxRequest {
     return post.event().type().id() == call.id();
   }
 
+  /** Its owner's requests in flight once it was posted, itself included. */
+  public long depth() {
+    return depth;
+  }
+
+  void depth(long inFlight) {
+    depth = inFlight;
+  }
+
   boolean isImplicit() {
     return is(UcpRequest.IMPLICIT_PUT) || is(UcpRequest.IMPLICIT_GET);
   }
@@ -99,7 +109,7 @@ public final class UcxRequest {
         || (is(UcpRequest.CLOSE) && post.event().get(UcpRequest.FORCED) == 0);
   }
 
-  boolean isFailure() {
+  public boolean isFailure() {
     Long status = status();
     return status != null && status != UcxVocabulary.OK && status != UcxVocabulary.CANCELED;
   }

@@ -1,7 +1,9 @@
 package io.verbscope.analyzer.ucx;
 
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.events.FieldText;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
+import io.verbscope.events.catalog.UcxConnectionEvents.CreateListener;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -14,8 +16,57 @@ import org.jspecify.annotations.Nullable;
 public final class UcxTrace {
   private static final int MAX_KEPT = 10_000;
 
+  /** A worker's address, with the first call that gave it out. */
+  public record Address(UcxObject worker, Sighting given) {}
+
+  /** A client's request to a listener. */
+  public record Request(Listener listener, Sighting record) {}
+
+  /** Where a worker listens. */
+  public static final class Listener {
+    private final UcxObject worker;
+    private final Sighting creation;
+    private final Map<String, Long> requests = new HashMap<>();
+    private long port;
+
+    Listener(UcxObject worker, Sighting creation, long port) {
+      this.worker = worker;
+      this.creation = creation;
+      this.port = port;
+    }
+
+    public UcxObject worker() {
+      return worker;
+    }
+
+    public Sighting creation() {
+      return creation;
+    }
+
+    public String host() {
+      return FieldText.of(creation.event(), CreateListener.LOCAL_ADDRESS);
+    }
+
+    public long port() {
+      return port;
+    }
+
+    public long requestsFrom(String host) {
+      return requests.getOrDefault(host, 0L);
+    }
+
+    void port(long chosen) {
+      port = chosen;
+    }
+
+    void askedBy(String host) {
+      requests.merge(host, 1L, Long::sum);
+    }
+  }
+
   private final List<UcxObject> objects = new ArrayList<>();
-  private final Map<Long, UcxObject> workersByAddress = new HashMap<>();
+  private final Map<Long, Address> addresses = new HashMap<>();
+  private final List<Listener> listeners = new ArrayList<>();
   private final List<Sighting> strayErrors = new ArrayList<>();
 
   /** In the order of their creation. */
@@ -30,6 +81,15 @@ public final class UcxTrace {
     return Collections.unmodifiableList(strayErrors);
   }
 
+  /** By their hashes. */
+  public Map<Long, Address> addresses() {
+    return Collections.unmodifiableMap(addresses);
+  }
+
+  public List<Listener> listeners() {
+    return Collections.unmodifiableList(listeners);
+  }
+
   /** An endpoint's peer in words: its socket address, or the one worker that has its address. */
   public static @Nullable String peerOf(UcxObject endpoint, List<UcxTrace> all) {
     String hash = endpoint.setting(CreateEndpoint.PEER_ADDRESS_HASH);
@@ -39,8 +99,9 @@ public final class UcxTrace {
     long wanted = endpoint.beginning().event().get(CreateEndpoint.PEER_ADDRESS_HASH);
     List<UcxObject> workers =
         all.stream()
-            .map(process -> process.workersByAddress.get(wanted))
+            .map(process -> process.addresses.get(wanted))
             .filter(Objects::nonNull)
+            .map(Address::worker)
             .toList();
     return workers.size() == 1
         ? workers.getFirst().toString()
@@ -53,8 +114,13 @@ public final class UcxTrace {
     return object;
   }
 
-  void addAddress(long hash, UcxObject worker) {
-    workersByAddress.put(hash, worker);
+  void addAddress(long hash, UcxObject worker, Sighting call) {
+    Address known = addresses.get(hash);
+    addresses.put(hash, new Address(worker, known == null ? call : known.given()));
+  }
+
+  void addListener(Listener listener) {
+    listeners.add(listener);
   }
 
   void addStrayError(Sighting error) {

@@ -110,7 +110,8 @@ public final class Capture {
               Math.max(options.snapLength, 512),
               1 << options.burst,
               options.jumbo,
-              options.direction);
+              options.direction,
+              1 << options.burst >= SourceSettings.DEFAULT_BURST);
       return LiveSources.open(options.device, options.port, settings);
     } catch (IOException e) {
       throw new SourceException(options.device == null ? "packets" : "on " + options.device, e);
@@ -166,7 +167,7 @@ public final class Capture {
       Frame frame = next(source);
       more =
           frame == null
-              ? !ending
+              ? !ending || now - lastRunning < source.holdNanos()
               : keep(frame, file, recording) && now - lastRunning < LAST_FRAMES_NANOS;
       if (now - lastReport >= SECOND) {
         countDrops(source, recording, lastReport);

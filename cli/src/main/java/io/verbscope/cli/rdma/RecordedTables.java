@@ -71,8 +71,8 @@ public final class RecordedTables extends Inventory {
       }
     }
     Moment moment = time == null ? null : Moment.parse(time);
-    Snapshot snapshot = Snapshot.of(Inputs.open(paths, warnings), moment, warnings);
-    try {
+    try (Inputs inputs = Inputs.open(paths, warnings)) {
+      Snapshot snapshot = Snapshot.of(inputs, moment, warnings);
       return query.answerFrom(new RecordedTables(snapshot, details));
     } catch (NoSuchDeviceException missing) {
       throw new InputException("in the recording, " + missing.getMessage());

@@ -18,7 +18,12 @@ public final class ProcessEvents {
     public static final Field ARCHITECTURE = D.text("architecture", "Architecture");
     public static final Field PROCESSORS = D.number("processors", "Processors");
     public static final Field JVM = D.text("jvm", "JVM");
-    public static final EventType TYPE = D.type("Platform", CATEGORY, "The kernel and the JVM");
+    public static final Field CRASH_LOG = D.text("crash_log", "Crash Log");
+    public static final EventType TYPE =
+        D.type(
+            "Platform",
+            CATEGORY,
+            "The kernel, the JVM, and the file that the JVM would write if it crashed");
 
     private Platform() {}
   }

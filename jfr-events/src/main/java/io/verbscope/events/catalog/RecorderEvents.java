@@ -42,6 +42,16 @@ public final class RecorderEvents {
     public static final Field REASON = D.text("reason", "Reason");
     public static final EventType TYPE =
         D.type("Recording Gap", CATEGORY, "Records are missing from the journal here");
+    public static final EventType PRUNED =
+        TYPE.variant(
+            8, "Pruned", null, "Pruned Records", "Old records were removed, as max-size asks");
+    public static final EventType LEFT_OUT =
+        TYPE.variant(
+            9,
+            "LeftOut",
+            null,
+            "Records Left Out",
+            "One thread's successes were only counted, as data-path asks");
 
     private Gap() {}
   }
@@ -49,6 +59,9 @@ public final class RecorderEvents {
   public static final class Probe {
     /** The name of the probe that records packets rather than calls. */
     public static final String CAPTURE = "capture";
+
+    /** The name of the probe of native libraries' calls. */
+    public static final String NATIVE = "native";
 
     private static final Declaration D = Declaration.event(4, "Probe", Kind.NOTICE);
     public static final Field NAME = D.text("name", "Name");
@@ -86,5 +99,40 @@ public final class RecorderEvents {
         D.type("Recording Stopped", CATEGORY, "The agent was told to stop, and the JVM ran on");
 
     private RecordingStopped() {}
+  }
+
+  public static final class Forgotten {
+    private static final Declaration D = Declaration.event(10, "Forgotten", Kind.NOTICE);
+    public static final Field RECORDS = D.number("records", "Records Removed");
+    public static final EventType TYPE =
+        D.type(
+            "Forgotten Objects",
+            CATEGORY,
+            "Objects that ended in this time were removed, and repeated calls on others, as"
+                + " max-size asks");
+
+    private Forgotten() {}
+  }
+
+  public static final class ThreadEnded {
+    private static final Declaration D = Declaration.event(11, "ThreadEnded", Kind.JOURNAL);
+    public static final EventType TYPE =
+        D.type("Thread Ended", CATEGORY, "No later record needs this thread's name");
+
+    private ThreadEnded() {}
+  }
+
+  public static final class SendsDone {
+    private static final Declaration D = Declaration.event(12, "SendsDone", Kind.JOURNAL);
+    public static final Field QP = D.pointer("qp", "Queue Pair");
+    public static final Field QP_NUM = D.number("qp_num", "Queue Pair Number");
+    public static final EventType TYPE =
+        D.type(
+            "Sends Done",
+            CATEGORY,
+            "All earlier sends of a queue pair had completed; said now and then, in case they are"
+                + " pruned");
+
+    private SendsDone() {}
   }
 }

@@ -15,12 +15,12 @@ import jdk.jfr.ValueDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /** One field of a JFR event, and how to get its value from a record. */
-record JfrColumn(ValueDescriptor descriptor, Function<Event, @Nullable Object> value) {
+public record JfrColumn(ValueDescriptor descriptor, Function<Event, @Nullable Object> value) {
   // JFR's own mark is Long.MIN_VALUE, which Mission Control shows as a length of -8 EiB.
   private static final Long ABSENT = -1L;
 
   /** A named value takes two columns: the number to compute with, and the name to read. */
-  static List<JfrColumn> of(Field field) {
+  public static List<JfrColumn> of(Field field) {
     String name = camelCase(field.name());
     return switch (field.format()) {
       case HIDDEN -> List.of();

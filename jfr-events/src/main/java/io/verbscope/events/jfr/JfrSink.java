@@ -132,32 +132,52 @@ public final class JfrSink {
    * commits it, so that its stack trace begins at the call and not in the agent.
    */
   public jdk.jfr.@Nullable Event prepare(Event event) {
-    return convert(event, Thread.currentThread());
-  }
-
-  /** Commits a drained record, unless it is one that its own thread has dealt with. */
-  public void drained(Event event, LongFunction<@Nullable Thread> threads) {
-    if (registered != null && event.type().kind() != Kind.CONTROL && !event.failed()) {
-      jdk.jfr.Event converted = convert(event, threads.apply(event.threadId()));
-      if (converted != null) {
-        converted.commit();
-      }
-    }
-  }
-
-  private jdk.jfr.@Nullable Event convert(Event event, @Nullable Thread thread) {
     Registered current = registered;
     if (current == null || event.isEntry()) {
       return null;
     }
     try {
       JfrType type = current.of(event);
-      return type != null && type.isEnabled() ? type.fill(event, thread, current.clock) : null;
+      return type != null && type.isEnabled()
+          ? type.fill(event, Thread.currentThread(), current.clock)
+          : null;
     } catch (ReflectiveOperationException | RuntimeException fault) {
-      registered = null;
-      onFault.accept(fault);
+      turnOff(fault);
       return null;
     }
+  }
+
+  /**
+   * Commits a drained record, unless it is one that its own thread has dealt with. Those of the
+   * data path must all come from one thread.
+   */
+  public void drained(Event event, LongFunction<@Nullable Thread> threads) {
+    Registered current = registered;
+    if (current == null
+        || event.type().kind() == Kind.CONTROL
+        || event.failed()
+        || event.isEntry()) {
+      return;
+    }
+    try {
+      JfrType type = current.of(event);
+      if (type == null || !type.isEnabled()) {
+        return;
+      }
+      Thread thread = threads.apply(event.threadId());
+      if (event.type().kind() == Kind.DATA) {
+        type.commitReused(event, thread, current.clock);
+      } else {
+        type.fill(event, thread, current.clock).commit();
+      }
+    } catch (ReflectiveOperationException | RuntimeException fault) {
+      turnOff(fault);
+    }
+  }
+
+  private void turnOff(Exception fault) {
+    registered = null;
+    onFault.accept(fault);
   }
 
   private void register(String folderName, Runnable catchUp) {

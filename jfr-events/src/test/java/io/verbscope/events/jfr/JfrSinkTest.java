@@ -1,6 +1,7 @@
 package io.verbscope.events.jfr;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.verbscope.events.Event;
@@ -62,6 +63,36 @@ class JfrSinkTest {
     assertThat(post.getThread("callingThread").getJavaName()).isEqualTo("caller");
     assertThat(post.getString("opcodeName")).isEqualTo("RDMA_READ");
     assertThat(post.getLong("rkey")).as("absent").isEqualTo(-1);
+  }
+
+  @Test
+  void aDrainedEventHasNothingOfTheOneBefore() throws IOException {
+    Path file = folder.resolve("all.jfr");
+    try (Recording recording = JfrSink.recordEverything(file)) {
+      Event post = new Event(PostSend.TYPE);
+      for (int opcode : new int[] {4, 4, 0}) {
+        post.reset(System.nanoTime(), 0).set(PostSend.OPCODE, opcode).set(PostSend.RKEY, 7);
+        post.reserve(PostSend.REQUEST.scatterList(), 16)[0]++;
+        SINK.drained(post, id -> Thread.currentThread());
+        SINK.drained(post.reset(System.nanoTime(), 0), id -> null);
+      }
+      recording.stop();
+    }
+
+    assertThat(RecordingFile.readAllEvents(file))
+        .filteredOn(event -> event.getEventType().getName().equals("verbscope.PostSend"))
+        .extracting(
+            event -> event.getString("opcodeName"),
+            event -> event.getLong("rkey"),
+            event -> event.getString("scatterList"),
+            event -> event.getThread("callingThread") != null)
+        .containsExactly(
+            tuple("RDMA_READ", 7L, "0x1+0@0x0", true),
+            tuple(null, -1L, null, false),
+            tuple("RDMA_READ", 7L, "0x2+0@0x0", true),
+            tuple(null, -1L, null, false),
+            tuple("RDMA_WRITE", 7L, "0x3+0@0x0", true),
+            tuple(null, -1L, null, false));
   }
 
   @Test

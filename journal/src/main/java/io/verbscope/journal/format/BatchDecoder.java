@@ -23,22 +23,25 @@ public final class BatchDecoder {
         throw new DamagedDataException("unknown event type " + (typeAndFlags >>> 2));
       }
       time += Varint.getSigned(in);
-      Event event = new Event(type).reset(time, Varint.get(in));
-      event.flags((int) typeAndFlags & 3);
+      long duration = Varint.get(in);
       threadId += Varint.getSigned(in);
+      Predecessors.Values before = predecessors.of(type);
+      before.present ^= Varint.get(in);
+      int fields = Long.SIZE - Long.numberOfLeadingZeros(before.present);
+      if (fields > before.numbers.length) {
+        throw new DamagedDataException("unknown field in a " + type + " record");
+      }
+      Event event = new Event(type, fields).reset(time, duration);
+      event.flags((int) typeAndFlags & 3);
       event.threadId(threadId);
-      readFields(in, event);
+      readFields(in, before, event);
       out.accept(event);
     }
   }
 
-  private void readFields(ByteBuffer in, Event event) throws DamagedDataException {
-    Predecessors.Values before = predecessors.of(event.type());
-    before.present ^= Varint.get(in);
+  private static void readFields(ByteBuffer in, Predecessors.Values before, Event event)
+      throws DamagedDataException {
     long given = Varint.get(in);
-    if (before.present >>> event.type().fields().size() != 0) {
-      throw new DamagedDataException("unknown field in a " + event.type() + " record");
-    }
     for (long rest = before.present; rest != 0; rest &= rest - 1) {
       int index = Long.numberOfTrailingZeros(rest);
       if ((event.type().bytesFields() >>> index & 1) != 0) {

@@ -1,5 +1,7 @@
 package io.verbscope.journal.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.Catalog;
@@ -9,8 +11,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *  128  thread id   136  type id of the call in flight, or 0   144  its start
  *  152  empty polls
  *  192  dropped records   200  written position when dropped   208  first drop   216  last drop
+ *  224  whether they were all left out on purpose
  *  256  drained position  264  empty polls reported
  * 4096  words
  * </pre>
@@ -37,30 +42,46 @@ public final class Ring {
   public static final int MAX_BYTES = 1 << 30;
   public static final int HEADER_BYTES = 4096;
 
+  // Centuries of writing, and far from overflow.
+  private static final long MAX_POSITION = 1L << 62;
+
   private static final long MAGIC_VALUE = 0x31_47_4e_49_52_42_52_56L; // "VRBRING1"
   private static final int MAGIC = 0;
   private static final int CAPACITY = 8;
   private static final int ID = 16;
   private static final int WRITTEN = 64;
   private static final int THREAD = 128;
-  private static final int IN_FLIGHT = 136;
+  public static final int IN_FLIGHT = 136;
   private static final int IN_FLIGHT_SINCE = 144;
-  private static final int EMPTY_POLLS = 152;
+  public static final int EMPTY_POLLS = 152;
   private static final int DROPPED = 192;
   private static final int DROPPED_AT = 200;
   private static final int FIRST_DROP = 208;
   private static final int LAST_DROP = 216;
+  private static final int ON_PURPOSE = 224;
   private static final int DRAINED = 256;
   private static final int EMPTY_POLLS_REPORTED = 264;
+
+  private static final byte[] RING_FULL = "the ring was full".getBytes(UTF_8);
+  private static final byte[] LEFT_OUT = "data-path leaves them out".getBytes(UTF_8);
 
   private static final VarHandle WORD =
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final ByteBuffer memory;
+  // For the stores of every call. A VarHandle would be several times the code, inlined.
+  private final LongBuffer header;
+  private final LongBuffer words;
   private final int mask;
 
   private Ring(ByteBuffer memory) {
     this.memory = memory.order(ByteOrder.LITTLE_ENDIAN);
+    header = memory.slice(0, HEADER_BYTES).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+    words =
+        memory
+            .slice(HEADER_BYTES, memory.capacity() - HEADER_BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .asLongBuffer();
     mask = (int) memory.getLong(CAPACITY) - 1;
   }
 
@@ -78,7 +99,7 @@ public final class Ring {
     return new Ring(memory);
   }
 
-  /** Opens a ring left on disk. The file may end after its last record. */
+  /** Opens a ring left on disk. The file may end after its last record, or be cut short. */
   public static Ring open(ByteBuffer memory) throws DamagedDataException {
     memory.order(ByteOrder.LITTLE_ENDIAN);
     if (memory.capacity() < HEADER_BYTES || memory.getLong(MAGIC) != MAGIC_VALUE) {
@@ -89,10 +110,15 @@ public final class Ring {
       throw new DamagedDataException("impossible capacity");
     }
     Ring ring = new Ring(memory);
-    if (ring.written() < 0 || ring.drained() < 0 || ring.usedBytes() > memory.capacity()) {
-      throw new DamagedDataException("cut short");
+    if (Math.min(ring.written(), ring.drained()) < 0
+        || Math.max(ring.written(), ring.drained()) > MAX_POSITION) {
+      throw new DamagedDataException("impossible position");
     }
     return ring;
+  }
+
+  public ByteBuffer header() {
+    return memory.slice(0, HEADER_BYTES);
   }
 
   public int id() {
@@ -108,12 +134,39 @@ public final class Ring {
     return HEADER_BYTES + Math.min(written(), capacity()) * Long.BYTES;
   }
 
+  public boolean isCutShort() {
+    return usedBytes() > memory.capacity();
+  }
+
+  /** The position {@code words} further on, or where the file ends if that is sooner. */
+  public long readableEnd(long position, int words) {
+    int held = wordsHeld();
+    return position + (held >= capacity() ? words : Math.min(words, held - (position & mask)));
+  }
+
+  /** This position, or the start of the next lap if the file ends before it. */
+  public long nextReadable(long position) {
+    return (position & mask) < wordsHeld() ? position : (position | mask) + 1;
+  }
+
+  private int wordsHeld() {
+    return (memory.capacity() - HEADER_BYTES) / Long.BYTES;
+  }
+
   long word(long position) {
-    return memory.getLong(offsetOf(position));
+    return words.get(slotOf(position));
   }
 
   void word(long position, long value) {
-    memory.putLong(offsetOf(position), value);
+    words.put(slotOf(position), value);
+  }
+
+  int slotOf(long position) {
+    return (int) position & mask;
+  }
+
+  LongBuffer slots() {
+    return words;
   }
 
   public long written() {
@@ -121,7 +174,7 @@ public final class Ring {
   }
 
   public void publish(long position) {
-    WORD.setRelease(memory, WRITTEN, position);
+    storeInOrder(WRITTEN, position);
   }
 
   public long drained() {
@@ -139,16 +192,21 @@ public final class Ring {
 
   /** The time given to a call in flight. A poll reads no clock and inherits the last one set. */
   public void mark(long time) {
-    memory.putLong(IN_FLIGHT_SINCE, time);
+    header.put(IN_FLIGHT_SINCE / Long.BYTES, time);
   }
 
   /** Names the call in flight by its type's id; 0 for none. */
   public void inFlight(int typeId) {
-    WORD.setRelease(memory, IN_FLIGHT, (long) typeId);
+    storeInOrder(IN_FLIGHT, typeId);
   }
 
   public void countEmptyPoll() {
-    WORD.setOpaque(memory, EMPTY_POLLS, memory.getLong(EMPTY_POLLS) + 1);
+    header.put(EMPTY_POLLS / Long.BYTES, header.get(EMPTY_POLLS / Long.BYTES) + 1);
+  }
+
+  private void storeInOrder(int offset, long value) {
+    VarHandle.releaseFence();
+    header.put(offset / Long.BYTES, value);
   }
 
   /** Changes whenever a post or poll returns. */
@@ -158,14 +216,18 @@ public final class Ring {
         + (long) WORD.getOpaque(memory, DROPPED);
   }
 
-  /** Counts a record that found no room. Publishing anything afterwards voids the count. */
-  public void countDrop(long time) {
+  /** Counts a record that is not written. Publishing anything afterwards voids the count. */
+  public void countDrop(long time, boolean onPurpose) {
     long position = written();
     if (memory.getLong(DROPPED_AT) != position || memory.getLong(DROPPED) == 0) {
       memory.putLong(DROPPED, 0);
+      memory.putLong(ON_PURPOSE, 1);
       memory.putLong(FIRST_DROP, time);
       memory.putLong(LAST_DROP, time);
       WORD.setRelease(memory, DROPPED_AT, position);
+    }
+    if (!onPurpose) {
+      memory.putLong(ON_PURPOSE, 0);
     }
     // A long call is written after later ones have begun.
     memory.putLong(FIRST_DROP, Math.min(time, memory.getLong(FIRST_DROP)));
@@ -173,17 +235,19 @@ public final class Ring {
     WORD.setRelease(memory, DROPPED, memory.getLong(DROPPED) + 1);
   }
 
-  /** Fills {@code gap} with the drops that no record in the ring reports yet, if there are any. */
-  public boolean unreportedDrops(Event gap) {
+  /** The drops that no record in the ring reports yet, if there are any, as one of these events. */
+  public @Nullable Event unreportedDrops(Function<EventType, Event> events) {
     long dropped = (long) WORD.getAcquire(memory, DROPPED);
     if (dropped == 0 || memory.getLong(DROPPED_AT) != written()) {
-      return false;
+      return null;
     }
+    boolean onPurpose = memory.getLong(ON_PURPOSE) == 1;
     long first = memory.getLong(FIRST_DROP);
+    Event gap = events.apply(onPurpose ? Gap.LEFT_OUT : Gap.TYPE);
     gap.reset(first, memory.getLong(LAST_DROP) - first);
-    gap.set(Gap.RECORDS, dropped).set(Gap.CONTROL_PATH, id() == CONTROL_RING_ID);
+    gap.set(Gap.RECORDS, dropped).set(Gap.CONTROL_PATH, !onPurpose && id() == CONTROL_RING_ID);
     gap.threadId(memory.getLong(THREAD));
-    return true;
+    return gap.set(Gap.REASON, onPurpose ? LEFT_OUT : RING_FULL);
   }
 
   /** The empty polls since {@link #emptyPollsReported}, as a record at {@code time}. */
@@ -206,9 +270,9 @@ public final class Ring {
    */
   public List<Event> lastWords() {
     List<Event> events = new ArrayList<>();
-    Event gap = new Event(Gap.TYPE);
-    if (unreportedDrops(gap)) {
-      events.add(gap.set(Gap.REASON, RingWriter.RING_FULL));
+    Event gap = unreportedDrops(Event::new);
+    if (gap != null) {
+      events.add(gap);
     }
     long lastTime = memory.getLong(IN_FLIGHT_SINCE);
     Event polls = unreportedEmptyPolls(lastTime);
@@ -223,9 +287,5 @@ public final class Ring {
       events.add(entry);
     }
     return events;
-  }
-
-  private int offsetOf(long position) {
-    return HEADER_BYTES + ((int) position & mask) * Long.BYTES;
   }
 }

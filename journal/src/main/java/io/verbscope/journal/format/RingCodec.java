@@ -21,7 +21,10 @@ import java.util.function.Function;
  * The check is seeded with the record's position, so what is left from an earlier lap fails it.
  */
 public final class RingCodec {
-  private static final int FIXED_WORDS = 5;
+  static final int PRESENT_WORD = 4;
+  static final int FIXED_WORDS = 5;
+
+  private static final int ROTATION = 7;
   private static final int TYPE_SHIFT = 2;
   private static final int LENGTH_SHIFT = 12;
   private static final VarHandle BYTES_AS_WORDS =
@@ -38,11 +41,26 @@ public final class RingCodec {
   }
 
   static void write(Event event, Ring ring, long start, int words) {
-    long position = start + 1;
-    long check = put(ring, position++, event.time(), start);
-    check = put(ring, position++, event.duration(), check);
-    check = put(ring, position++, event.threadId(), check);
-    check = put(ring, position++, event.present(), check);
+    long present = event.present();
+    long check = put(ring, start + 1, event.time(), start);
+    check = put(ring, start + 2, event.duration(), check);
+    check = put(ring, start + 3, event.threadId(), check);
+    check = put(ring, start + PRESENT_WORD, present, check);
+    long position = start + FIXED_WORDS;
+    if ((present & event.type().bytesFields()) == 0) {
+      // The data path's loop. With no call in it, the JIT keeps the ring in registers.
+      for (long rest = present; rest != 0; rest &= rest - 1) {
+        check = put(ring, position++, event.numberAt(Long.numberOfTrailingZeros(rest)), check);
+      }
+    } else {
+      check = putWithBytes(event, ring, position, check);
+    }
+    ring.word(start, header(check, shapeOf(words, event.type().id(), event.flags())));
+  }
+
+  private static long putWithBytes(Event event, Ring ring, long first, long checkSoFar) {
+    long position = first;
+    long check = checkSoFar;
     long bytesFields = event.type().bytesFields();
     for (long rest = event.present(); rest != 0; rest &= rest - 1) {
       int index = Long.numberOfTrailingZeros(rest);
@@ -57,8 +75,7 @@ public final class RingCodec {
         }
       }
     }
-    int shape = words << LENGTH_SHIFT | event.type().id() << TYPE_SHIFT | event.flags();
-    ring.word(start, header(check, shape));
+    return check;
   }
 
   /** Reads the record at {@code start}; the next one is {@link #wordsOf} further on. */
@@ -75,7 +92,7 @@ public final class RingCodec {
     for (long position = start + 1; position < end; position++) {
       check = mix(check, ring.word(position));
     }
-    long present = ring.word(start + 4);
+    long present = ring.word(start + PRESENT_WORD);
     if (header != header(check, shape) || present >>> type.fields().size() != 0) {
       throw new DamagedDataException("the record at position " + start + " fails its check");
     }
@@ -118,11 +135,20 @@ public final class RingCodec {
     return mix(check, word);
   }
 
-  private static long mix(long check, long word) {
-    return Long.rotateLeft(check, 7) ^ word;
+  static long mix(long check, long word) {
+    return Long.rotateLeft(check, ROTATION) ^ word;
   }
 
-  private static long header(long check, int shape) {
+  /** Puts a word in the place of a zero that was mixed in before so many others. */
+  static long mixEarlier(long check, long word, int wordsSince) {
+    return check ^ Long.rotateLeft(word, ROTATION * wordsSince);
+  }
+
+  static int shapeOf(int words, int typeId, int flags) {
+    return words << LENGTH_SHIFT | typeId << TYPE_SHIFT | flags;
+  }
+
+  static long header(long check, int shape) {
     long folded = Long.hashCode(check) ^ shape;
     return folded << Integer.SIZE | Integer.toUnsignedLong(shape);
   }

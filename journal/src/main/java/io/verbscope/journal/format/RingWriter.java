@@ -1,26 +1,19 @@
 package io.verbscope.journal.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
-import io.verbscope.events.catalog.RecorderEvents.Gap;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Appends to a ring with no lock, allocation or system call. For one thread at a time. */
 public final class RingWriter {
-  static final String RING_FULL = "the ring was full";
-
-  private static final byte[] RING_FULL_BYTES = RING_FULL.getBytes(UTF_8);
+  // More than either kind of gap takes.
+  private static final int GAP_WORDS = 16;
 
   private final Ring ring;
   private final BooleanSupplier waitForRoom;
-  private final Event gap =
-      new Event(Gap.TYPE)
-          .set(Gap.RECORDS, 0)
-          .set(Gap.CONTROL_PATH, false)
-          .set(Gap.REASON, RING_FULL);
-  private final int gapWords = RingCodec.wordsOf(gap);
+  private final ReusedEvents gaps = new ReusedEvents();
+  private final DirectRecord direct;
   private long position;
   // Read again only when it seems to be reached, so the drain's cache line is rarely touched.
   private long limit;
@@ -30,6 +23,7 @@ public final class RingWriter {
   public RingWriter(Ring ring, BooleanSupplier waitForRoom) {
     this.ring = ring;
     this.waitForRoom = waitForRoom;
+    direct = new DirectRecord(this, ring);
     position = ring.written();
   }
 
@@ -40,11 +34,11 @@ public final class RingWriter {
   /** Returns false if the record was dropped, which a gap record will report. */
   public boolean write(Event event) {
     int words = RingCodec.wordsOf(event);
-    if (!findRoom(dropping ? words + gapWords : words)) {
+    if (!findRoom(dropping ? words + GAP_WORDS : words)) {
       // No loss by themselves: a call's return repeats its entry, and names and stacks are retried.
       if (!event.isEntry() && event.type().kind() != EventType.Kind.JOURNAL) {
         dropping = true;
-        ring.countDrop(event.time());
+        ring.countDrop(event.time(), false);
       }
       return false;
     }
@@ -53,16 +47,37 @@ public final class RingWriter {
     return true;
   }
 
+  /** Returns null if the ring is near its end or full, or owes a gap: then use {@link #write}. */
+  public @Nullable DirectRecord beginDirect(
+      EventType type, long time, long duration, long threadId) {
+    boolean nearEnd = ring.slotOf(position) + DirectRecord.MOST_WORDS > ring.capacity();
+    if (dropping || nearEnd || !hasRoom(DirectRecord.MOST_WORDS)) {
+      return null;
+    }
+    return direct.begin(position, type, time, duration, threadId);
+  }
+
+  /** Only counts a record. */
+  public void leaveOut(long time) {
+    dropping = true;
+    ring.countDrop(time, true);
+  }
+
   /** Writes the gap record that is due, if there is room. */
   public void reportDrops() {
-    if (dropping && hasRoom(gapWords) && ring.unreportedDrops(gap)) {
-      append(gap.set(Gap.REASON, RING_FULL_BYTES), gapWords);
+    Event gap = dropping && hasRoom(GAP_WORDS) ? ring.unreportedDrops(gaps) : null;
+    if (gap != null) {
+      append(gap, RingCodec.wordsOf(gap));
       dropping = false;
     }
   }
 
   private void append(Event event, int words) {
     RingCodec.write(event, ring, position, words);
+    advance(words);
+  }
+
+  void advance(int words) {
     position += words;
     ring.publish(position);
   }

@@ -1,16 +1,21 @@
 package io.verbscope.journal.read;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.events.Event;
 import io.verbscope.events.Field;
 import io.verbscope.events.catalog.RecorderEvents.StackText;
+import io.verbscope.events.catalog.RecorderEvents.ThreadEnded;
 import io.verbscope.events.catalog.RecorderEvents.ThreadName;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +28,13 @@ public final class EventReader {
   private final Map<Long, String> stacks = new HashMap<>();
   // A call's entry, its return, and the records that name its thread and stack share one time.
   private final List<Event> instant = new ArrayList<>();
+  // Those of the instant, once an entry has asked for them.
+  private @Nullable Set<Call> returns;
   private final Deque<Event> ready = new ArrayDeque<>();
+  private long latestThread;
+  private @Nullable String latestName;
+
+  private record Call(int type, long thread) {}
 
   EventReader(TimeOrder records) {
     this.records = records;
@@ -31,48 +42,89 @@ public final class EventReader {
 
   /** The next event, which the caller may keep but not change, or null at the end. */
   public @Nullable Event next() throws IOException {
-    while (ready.isEmpty() && readInstant()) {
-      for (Event event : instant) {
-        if (!event.isEntry() || !hasReturned(event)) {
-          ready.add(completed(event));
-        }
+    while (ready.isEmpty()) {
+      Event first = records.peek();
+      if (first == null) {
+        return null;
       }
+      records.advance();
+      if (!continues(first.time()) && !isBookkeeping(first)) {
+        return completed(first);
+      }
+      readInstant(first);
     }
     return ready.poll();
   }
 
-  private boolean readInstant() throws IOException {
+  /** How much of {@link #size} has been read. */
+  public long position() {
+    return records.position();
+  }
+
+  /** About how many records there are. */
+  public long size() {
+    return records.size();
+  }
+
+  private void readInstant(Event first) throws IOException {
     instant.clear();
-    Event first = records.peek();
-    if (first == null) {
-      return false;
-    }
-    for (Event event = first;
-        event != null && event.time() == first.time();
-        event = records.peek()) {
+    returns = null;
+    take(first);
+    while (continues(first.time())) {
+      take(requireNonNull(records.peek()));
       records.advance();
-      if (event.is(ThreadName.TYPE)) {
-        threadNames.put(event.threadId(), event.text(ThreadName.NAME));
-      } else if (event.is(StackText.TYPE)) {
-        stacks.put(event.get(StackText.ID), event.text(StackText.FRAMES));
-      } else {
-        instant.add(event);
+    }
+    for (Event event : instant) {
+      if (!event.isEntry() || !hasReturned(event)) {
+        ready.add(completed(event));
       }
     }
-    return true;
+  }
+
+  private boolean continues(long time) throws IOException {
+    Event next = records.peek();
+    return next != null && next.time() == time;
+  }
+
+  private static boolean isBookkeeping(Event event) {
+    return event.is(ThreadName.TYPE) || event.is(StackText.TYPE) || event.is(ThreadEnded.TYPE);
+  }
+
+  private void take(Event event) {
+    if (event.is(ThreadName.TYPE)) {
+      if (event.has(ThreadName.NAME)) {
+        latestThread = event.threadId();
+        latestName = event.text(ThreadName.NAME);
+        threadNames.put(latestThread, latestName);
+      }
+    } else if (event.is(StackText.TYPE)) {
+      if (event.has(StackText.ID) && event.has(StackText.FRAMES)) {
+        stacks.put(event.get(StackText.ID), event.text(StackText.FRAMES));
+      }
+    } else if (!event.is(ThreadEnded.TYPE)) {
+      instant.add(event);
+    }
   }
 
   private boolean hasReturned(Event entry) {
-    for (Event event : instant) {
-      if (!event.isEntry() && event.is(entry.type()) && event.threadId() == entry.threadId()) {
-        return true;
+    if (returns == null) {
+      returns = new HashSet<>();
+      for (Event event : instant) {
+        if (!event.isEntry()) {
+          returns.add(new Call(event.type().id(), event.threadId()));
+          returns.add(new Call(event.type().family(), event.threadId()));
+        }
       }
     }
-    return false;
+    return returns.contains(new Call(entry.type().id(), entry.threadId()));
   }
 
   private Event completed(Event event) {
-    event.threadName(threadNames.get(event.threadId()));
+    if (event.threadId() != latestThread) {
+      latestThread = event.threadId();
+      latestName = threadNames.get(latestThread);
+    }
+    event.threadName(latestName);
     if (event.type().isOnThread() && event.has(Field.STACK_ID)) {
       event.stack(stacks.get(event.get(Field.STACK_ID)));
     }

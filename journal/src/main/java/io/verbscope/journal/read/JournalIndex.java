@@ -5,7 +5,6 @@ import io.verbscope.journal.format.BatchDecoder;
 import io.verbscope.journal.format.BatchHeader;
 import io.verbscope.journal.format.DamagedDataException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,28 +18,43 @@ final class JournalIndex {
   private final List<String> problems = new ArrayList<>();
   private final Map<Integer, Long> ringEnds = new HashMap<>();
   private final Loss loss;
+  private long firstUnpruned;
   private long nextSequence;
+  private boolean endsWithoutRing;
   private @Nullable Long latestTime;
+  private @Nullable String openLoss;
 
   /** Makes the record that stands for what could not be read. */
   private interface Loss {
     Segment between(long from, long to, String problem);
   }
 
-  static JournalIndex ofQueue(List<Path> files) throws IOException {
-    return new JournalIndex(files, (from, to, problem) -> Segment.gap(from, to, true, problem));
+  /** {@code kept} has the file of kept records, or nothing. */
+  static JournalIndex ofQueue(List<StoredFile> kept, List<StoredFile> files) throws IOException {
+    JournalIndex index =
+        new JournalIndex((from, to, problem) -> Segment.gap(from, to, true, problem));
+    for (StoredFile file : kept) {
+      index.scanKept(file, firstSequenceOf(files));
+    }
+    for (StoredFile file : files) {
+      index.scan(file, Long.MAX_VALUE);
+    }
+    index.endLoss(index.latestTime);
+    return index;
   }
 
   /** Damage to the host's records is no gap among the calls. */
-  static JournalIndex ofHost(List<Path> files) throws IOException {
-    return new JournalIndex(files, Segment::hostGap);
+  static JournalIndex ofHost(List<StoredFile> files) throws IOException {
+    JournalIndex index = new JournalIndex(Segment::hostGap);
+    for (StoredFile file : files) {
+      index.scan(file, Long.MAX_VALUE);
+    }
+    index.endLoss(index.latestTime);
+    return index;
   }
 
-  private JournalIndex(List<Path> files, Loss loss) throws IOException {
+  private JournalIndex(Loss loss) {
     this.loss = loss;
-    for (Path file : files) {
-      scan(file);
-    }
   }
 
   List<Segment> segments() {
@@ -56,68 +70,133 @@ final class JournalIndex {
     return ringEnds.getOrDefault(ringId, 0L);
   }
 
+  /** The rings that it has batches of, and not all that they will say. */
+  List<Integer> openRings() {
+    return ringEnds.keySet().stream()
+        .filter(id -> id > BatchHeader.NO_RING && endOf(id) != BatchHeader.RING_CLOSED)
+        .toList();
+  }
+
+  /** Whether its last batch is the drain's own, as that with the exit record is. */
+  boolean endsWithoutRing() {
+    return endsWithoutRing;
+  }
+
   /** The start of the latest batch. */
   @Nullable Long latestTime() {
     return latestTime;
   }
 
-  private void scan(Path file) throws IOException {
-    Run run = new Run(file);
+  private static long firstSequenceOf(List<StoredFile> files) throws IOException {
+    for (StoredFile file : files) {
+      try (QueueFile queue = new QueueFile(file, 0, Long.MAX_VALUE)) {
+        QueueFile.Batch batch = queue.next();
+        if (batch != null) {
+          return batch.header().sequence();
+        }
+      }
+    }
+    return Long.MAX_VALUE;
+  }
+
+  // What follows the last summary is still in the journal, unless a later summary is damaged.
+  private void scanKept(StoredFile file, long journalStart) throws IOException {
+    Run summary = new Run(file);
+    long next = 0;
     try (QueueFile queue = new QueueFile(file, 0, Long.MAX_VALUE)) {
       for (QueueFile.Batch batch = queue.next(); batch != null; batch = queue.next()) {
-        note(file, batch);
-        run.add(batch);
-        if (run.records >= Segment.RECORDS) {
-          segments.add(run.toSegment());
+        if (batch.header().ringId() == BatchHeader.SUMMARY) {
+          summary = new Run(file);
+          summary.add(batch);
+          next = batch.header().ringEnd();
+        }
+      }
+    }
+    boolean lacksSummary = journalStart > next;
+    scan(file, lacksSummary ? Long.MAX_VALUE : summary.end);
+    end(summary);
+    if (lacksSummary) {
+      // The holes may be anywhere.
+      segments.stream().mapToLong(Segment::earliestTime).min().ifPresent(time -> latestTime = time);
+    }
+    firstUnpruned = next;
+    nextSequence = next;
+  }
+
+  private void scan(StoredFile file, long end) throws IOException {
+    Run run = new Run(file);
+    try (QueueFile queue = new QueueFile(file, 0, end)) {
+      for (QueueFile.Batch batch = queue.next(); batch != null; batch = queue.next()) {
+        // A crash can leave a file that was pruned, and a fault of Chronicle's a batch twice.
+        long sequence = batch.header().sequence();
+        boolean isRepeat = sequence < firstUnpruned || sequence == nextSequence - 1;
+        if (!isRepeat) {
+          note(file, batch);
+        }
+        boolean isSkipped = isRepeat || batch.header().ringId() == BatchHeader.SUMMARY;
+        if (!isSkipped) {
+          run.add(batch);
+        }
+        if (isSkipped || run.records >= Segment.RECORDS) {
+          end(run);
           run = new Run(file);
         }
       }
       if (queue.damageAt() >= 0) {
-        lost(
-            latestTime,
-            "the journal is damaged at byte " + queue.damageAt() + " of " + file.getFileName());
+        lost("the journal is damaged at byte " + queue.damageAt() + " of " + file);
       }
     }
+    end(run);
+  }
+
+  private void end(Run run) {
     if (run.records > 0) {
       segments.add(run.toSegment());
     }
   }
 
-  private void note(Path file, QueueFile.Batch batch) {
+  private void note(StoredFile file, QueueFile.Batch batch) {
     BatchHeader header = batch.header();
-    Long time = header.records() > 0 ? Long.valueOf(header.earliestTime()) : latestTime;
     if (header.sequence() != nextSequence) {
       lost(
-          time,
           "the journal has damaged or missing batches before byte "
               + batch.offset()
               + " of "
-              + file.getFileName());
+              + file);
     }
     nextSequence = header.sequence() + 1;
+    endsWithoutRing = header.ringId() == BatchHeader.NO_RING;
     ringEnds.merge(header.ringId(), header.ringEnd(), Math::max);
-    if (time != null) {
-      latestTime = latestTime == null ? time : Long.valueOf(Math.max(time, latestTime));
+    if (header.records() > 0) {
+      long time = header.earliestTime();
+      endLoss(time);
+      latestTime = Math.max(time, Objects.requireNonNullElse(latestTime, time));
     }
   }
 
-  private void lost(@Nullable Long nextTime, String problem) {
+  private void lost(String problem) {
     problems.add(problem);
-    if (nextTime != null) {
+    openLoss = Objects.requireNonNullElse(openLoss, problem);
+  }
+
+  // A loss lasts until the next record.
+  private void endLoss(@Nullable Long nextTime) {
+    if (openLoss != null && nextTime != null) {
       long from = Math.min(nextTime, Objects.requireNonNullElse(latestTime, nextTime));
-      segments.add(loss.between(from, nextTime, problem));
+      segments.add(loss.between(from, nextTime, openLoss));
+      openLoss = null;
     }
   }
 
   /** Neighbouring batches that will make one segment. */
   private static final class Run {
-    private final Path file;
+    private final StoredFile file;
     private long start = -1;
     private long end;
     private long earliestTime = Long.MAX_VALUE;
     private long records;
 
-    Run(Path file) {
+    Run(StoredFile file) {
       this.file = file;
     }
 
@@ -142,7 +221,7 @@ final class JournalIndex {
         }
       }
       if (into.size() != records) {
-        throw new DamagedDataException(file.getFileName() + " changed while it was read");
+        throw new DamagedDataException(file + " changed while it was read");
       }
     }
   }

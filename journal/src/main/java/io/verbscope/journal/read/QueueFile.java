@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +27,7 @@ final class QueueFile implements Closeable {
   /** A sound batch, whose bytes are valid until the next one is read. */
   record Batch(long offset, long end, BatchHeader header, ByteBuffer bytes) {}
 
+  private final StoredFile file;
   private final FileChannel channel;
   private final ByteBuffer window;
   private final long limit;
@@ -37,8 +36,9 @@ final class QueueFile implements Closeable {
   private long damageAt = -1;
 
   /** Reads the part of the file from {@code start} to at most {@code end}. */
-  QueueFile(Path file, long start, long end) throws IOException {
-    channel = FileChannel.open(file, StandardOpenOption.READ);
+  QueueFile(StoredFile file, long start, long end) throws IOException {
+    this.file = file;
+    channel = file.open();
     limit = Math.min(end, channel.size());
     position = start;
     windowStart = start;
@@ -67,7 +67,7 @@ final class QueueFile implements Closeable {
     while (fill(WORD)) {
       long offset = position;
       int word = window.getInt((int) (offset - windowStart));
-      Batch batch = batchHere(word);
+      Batch batch = batchHere();
       if (batch != null) {
         position = aligned(batch.end());
         return batch;
@@ -93,7 +93,12 @@ final class QueueFile implements Closeable {
     return damageAt;
   }
 
-  private @Nullable Batch batchHere(int length) throws IOException {
+  // The batch's own length is under its checksum, and the word before it is not.
+  private @Nullable Batch batchHere() throws IOException {
+    if (!fill(WORD + BatchHeader.BYTES)) {
+      return null;
+    }
+    int length = BatchHeader.claimedLength(window, (int) (position - windowStart) + WORD);
     if (length < BatchHeader.BYTES
         || length > BatchHeader.MAX_BATCH_BYTES
         || !fill(WORD + length)) {
@@ -136,6 +141,6 @@ final class QueueFile implements Closeable {
 
   @Override
   public void close() throws IOException {
-    channel.close();
+    file.release(channel);
   }
 }

@@ -20,17 +20,27 @@ public final class Recording {
   private Recording(Path folder) throws IOException {
     this.folder = folder;
     manifest = Manifest.read(folder);
-    Path hostFile = folder.resolve(Layout.HOST);
+    boolean mayRun = !list(folder.resolve(Layout.RINGS), Layout.RING_SUFFIX).isEmpty();
     // First, so that no heartbeat of a running process is later than the calls that are read.
-    JournalIndex host =
-        JournalIndex.ofHost(Files.isRegularFile(hostFile) ? List.of(hostFile) : List.of());
+    JournalIndex host = JournalIndex.ofHost(StoredFile.of(ifThere(Layout.HOST), mayRun));
     segments.addAll(host.segments());
     problems.addAll(host.problems());
-    JournalIndex journal =
-        JournalIndex.ofQueue(list(folder.resolve(Layout.JOURNAL), Layout.QUEUE_SUFFIX));
+    List<StoredFile> queue =
+        StoredFile.of(
+            list(folder.resolve(Layout.JOURNAL), Layout.QUEUE_SUFFIX, Layout.BATCHES_SUFFIX),
+            mayRun);
+    JournalIndex journal = JournalIndex.ofQueue(StoredFile.of(ifThere(Layout.KEPT), mayRun), queue);
     segments.addAll(journal.segments());
     problems.addAll(journal.problems());
-    for (Path ring : list(folder.resolve(Layout.RINGS), Layout.RING_SUFFIX)) {
+    List<Path> rings = list(folder.resolve(Layout.RINGS), Layout.RING_SUFFIX);
+    if (!queue.isEmpty() && journal.problems().isEmpty() && LostEnd.isIn(journal, rings)) {
+      problems.add(LostEnd.PROBLEM);
+      Long end = journal.latestTime();
+      if (end != null) {
+        segments.add(Segment.gap(end, end, true, LostEnd.PROBLEM));
+      }
+    }
+    for (Path ring : rings) {
       RingRemains remains = new RingRemains(ring, journal);
       segments.addAll(remains.segments());
       problems.addAll(remains.problems());
@@ -68,27 +78,32 @@ public final class Recording {
   /** Whether a real path is one of the recording's own files, or would be taken for one. */
   public boolean owns(Path file) throws IOException {
     Path real = folder.toRealPath();
-    return Stream.of(Layout.MANIFEST, Layout.JFR, Layout.HOST, Layout.JOURNAL, Layout.RINGS)
-        .anyMatch(part -> file.startsWith(real.resolve(part)));
+    return file.startsWith(real) && !file.equals(real) && Layout.isOwn(real.relativize(file));
   }
 
   public EventReader events() {
     return new EventReader(new TimeOrder(segments));
   }
 
+  private List<Path> ifThere(String name) {
+    return Stream.of(folder.resolve(name)).filter(Files::isRegularFile).toList();
+  }
+
   // Archives and git leave out empty folders.
-  private static List<Path> list(Path folder, String suffix) throws IOException {
+  private static List<Path> list(Path folder, String... suffixes) throws IOException {
     if (!Files.isDirectory(folder)) {
       return List.of();
     }
     try (Stream<Path> files = Files.list(folder)) {
-      return files.filter(file -> isPart(file, suffix)).sorted().toList();
+      return files.filter(file -> isPart(file, suffixes)).sorted().toList();
     }
   }
 
   // macOS leaves a "._" file beside each one that it archives.
-  private static boolean isPart(Path file, String suffix) {
+  private static boolean isPart(Path file, String... suffixes) {
     String name = String.valueOf(file.getFileName());
-    return name.endsWith(suffix) && !name.startsWith(".") && Files.isRegularFile(file);
+    return Stream.of(suffixes).anyMatch(name::endsWith)
+        && !name.startsWith(".")
+        && Files.isRegularFile(file);
   }
 }

@@ -1,12 +1,13 @@
 package io.verbscope.journal.read;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.events.Event;
 import io.verbscope.journal.format.DamagedDataException;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
@@ -18,65 +19,89 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimeOrder {
   private final List<Segment> segments;
-  private final Deque<Integer> unopened = new ArrayDeque<>();
-  private final PriorityQueue<Cursor> open =
-      new PriorityQueue<>(
-          Comparator.comparingLong(Cursor::time).thenComparingInt(cursor -> cursor.segment));
+  private final int[] byStart;
+  private int opened;
+  // The cursor whose turn it is stays out of the queue, since its turn mostly lasts.
+  private final PriorityQueue<Cursor> waiting = new PriorityQueue<>();
+  private @Nullable Cursor first;
+  private long nextStart;
 
-  private static final class Cursor {
+  private static final class Cursor implements Comparable<Cursor> {
     final int segment;
-    final List<Event> events;
-    int next;
+    final Iterator<Event> rest;
+    Event head;
 
     Cursor(int segment, List<Event> events) {
       this.segment = segment;
-      this.events = events;
+      rest = events.iterator();
+      head = rest.next();
     }
 
-    long time() {
-      return events.get(next).time();
+    @Override
+    public int compareTo(Cursor other) {
+      int byTime = Long.compare(head.time(), other.head.time());
+      return byTime != 0 ? byTime : Integer.compare(segment, other.segment);
     }
   }
 
   TimeOrder(List<Segment> segments) {
     this.segments = segments;
-    IntStream.range(0, segments.size())
-        .boxed()
-        .sorted(Comparator.comparingLong(this::startOf))
-        .forEachOrdered(unopened::add);
+    byStart =
+        IntStream.range(0, segments.size())
+            .boxed()
+            .sorted(Comparator.comparingLong(segment -> segments.get(segment).earliestTime()))
+            .mapToInt(Integer::intValue)
+            .toArray();
   }
 
   @Nullable Event peek() throws IOException {
-    while (!unopened.isEmpty()
-        && (open.isEmpty() || startOf(unopened.element()) <= open.element().time())) {
-      load(unopened.remove());
+    while (opened < byStart.length && (first == null || nextStart <= first.head.time())) {
+      openNext();
     }
-    Cursor first = open.peek();
-    return first == null ? null : first.events.get(first.next);
+    return first == null ? null : first.head;
+  }
+
+  /** About how many records have been loaded. */
+  long position() {
+    return (long) opened * Segment.RECORDS;
+  }
+
+  long size() {
+    return (long) segments.size() * Segment.RECORDS;
   }
 
   /** Moves past the event that {@link #peek} returned. */
   void advance() {
-    Cursor first = open.remove();
-    if (++first.next < first.events.size()) {
-      open.add(first);
+    Cursor cursor = requireNonNull(first);
+    if (!cursor.rest.hasNext()) {
+      first = waiting.poll();
+      return;
+    }
+    cursor.head = cursor.rest.next();
+    if (!waiting.isEmpty() && waiting.element().compareTo(cursor) < 0) {
+      first = waiting.remove();
+      waiting.add(cursor);
     }
   }
 
-  private long startOf(int segment) {
-    return segments.get(segment).earliestTime();
-  }
-
-  private void load(int segment) throws IOException {
-    List<Event> events = new ArrayList<>();
+  private void openNext() throws IOException {
+    int segment = byStart[opened++];
+    if (opened < byStart.length) {
+      nextStart = segments.get(byStart[opened]).earliestTime();
+    }
+    List<Event> events = new ArrayList<>(Segment.RECORDS);
     try {
       segments.get(segment).loader().load(events);
     } catch (DamagedDataException e) {
       throw new IOException(e.getMessage(), e);
     }
     if (!events.isEmpty()) {
-      events.sort(Comparator.comparingLong(Event::time));
-      open.add(new Cursor(segment, events));
+      events.sort((one, other) -> Long.compare(one.time(), other.time()));
+      waiting.add(new Cursor(segment, events));
+      if (first != null) {
+        waiting.add(first);
+      }
+      first = waiting.remove();
     }
   }
 }

@@ -4,7 +4,8 @@ import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
 import io.verbscope.journal.format.DamagedDataException;
-import java.nio.file.Path;
+import io.verbscope.journal.retention.Retention;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Runs the drain, and lets other threads wait for it for a bounded time. */
 final class DrainThread {
@@ -19,11 +21,10 @@ final class DrainThread {
   private static final long IDLE_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long TIDY_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final double NO_PAUSE_ABOVE = 1.0 / 16;
-  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
-  // Loading Chronicle takes a second, and far longer on a starved or emulated processor.
-  private static final long OPENING_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(45);
 
-  private final Path folder;
+  private final OwnFolder folder;
+  private final Supplier<Retention> newRetention;
+  private final Headway headway;
   private final RingPool rings;
   private final Map<Long, Thread> threads;
   private final Consumer<Event> listener;
@@ -31,18 +32,20 @@ final class DrainThread {
   private final Thread thread = new Thread(null, this::run, "verbscope-drain", 0, false);
   private final AtomicLong passesAsked = new AtomicLong();
   private long passesServed;
-  private volatile boolean opened;
   private volatile EventType ending = ProcessExit.TYPE;
-  private volatile boolean closing;
+  private volatile boolean finished;
   private volatile boolean stopped;
 
   DrainThread(
-      Path folder,
+      OwnFolder folder,
+      Supplier<Retention> newRetention,
       RingPool rings,
       Map<Long, Thread> threads,
       Consumer<Event> listener,
       Consumer<Throwable> onFault) {
     this.folder = folder;
+    this.newRetention = newRetention;
+    headway = new Headway(onFault);
     this.rings = rings;
     this.threads = threads;
     this.listener = listener;
@@ -59,20 +62,29 @@ final class DrainThread {
     return stopped;
   }
 
-  /** Waits until what is in the rings now has been drained. */
-  void flush() {
-    await(passesAsked.incrementAndGet());
+  /** Whether a thread that has found its ring full can hope for room. */
+  boolean getsOn() {
+    return !stopped && !headway.isLacking();
   }
 
-  void close(EventType lastRecord) {
+  /** Waits until what is in the rings now has been drained. */
+  void flush() {
+    if (!headway.isBlocked()) {
+      await(passesAsked.incrementAndGet());
+    }
+  }
+
+  /** Returns whether the journal has everything, this last record included. */
+  boolean close(EventType lastRecord) {
     ending = lastRecord;
-    closing = true;
+    headway.close();
     await(Long.MAX_VALUE);
+    return finished;
   }
 
   private synchronized void await(long pass) {
     LockSupport.unpark(thread);
-    long deadline = System.nanoTime() + (opened ? PATIENCE_NANOS : OPENING_PATIENCE_NANOS);
+    long deadline = System.nanoTime() + headway.patienceNanos();
     // A thread that calls System.exit may have been interrupted before.
     boolean interrupted = false;
     while (!stopped && passesServed < pass && deadline - System.nanoTime() > 0) {
@@ -93,14 +105,16 @@ final class DrainThread {
   }
 
   private void run() {
-    try (QueueAppender journal = new QueueAppender(folder)) {
-      opened = true;
-      Drain drain = new Drain(rings, journal, listener);
+    try (Retention retention = newRetention.get();
+        Journal journal = new Journal(folder, onFault)) {
+      Drain drain = new Drain(rings, folder, journal, retention, headway, listener);
       drainUntilClosed(drain);
       drain.finish(ending);
+      finished = true;
     } catch (Throwable fault) {
-      // Chronicle reports a full disk as an InternalError.
-      onFault.accept(fault);
+      if (!headway.isBlocked()) {
+        onFault.accept(fault);
+      }
     } finally {
       stopped = true;
       threads.clear();
@@ -108,11 +122,11 @@ final class DrainThread {
     }
   }
 
-  private void drainUntilClosed(Drain drain) throws DamagedDataException {
+  private void drainUntilClosed(Drain drain) throws DamagedDataException, IOException {
     long lastRecord = System.nanoTime();
     long lastTidy = lastRecord;
     long lastAsked = 0;
-    while (!closing) {
+    while (!headway.isClosing()) {
       long asked = passesAsked.get();
       long now = System.nanoTime();
       boolean tidy = asked != lastAsked || now - lastTidy >= TIDY_NANOS;
@@ -120,7 +134,7 @@ final class DrainThread {
       List<Long> ended = tidy ? endedThreads() : List.of();
       double fullest = drain.pass();
       if (tidy) {
-        drain.tidy();
+        drain.tidy(ended);
         ended.forEach(threads::remove);
         lastTidy = now;
         lastAsked = asked;

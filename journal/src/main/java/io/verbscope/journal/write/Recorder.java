@@ -5,11 +5,12 @@ import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
 import io.verbscope.events.catalog.RecorderEvents.RecordingStopped;
 import io.verbscope.journal.format.Layout;
+import io.verbscope.journal.retention.Retention;
+import io.verbscope.journal.retention.Windows;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,9 @@ public final class Recorder implements AutoCloseable {
   private final RingPool rings;
   private final DrainThread drain;
   private final Map<Long, Thread> threads = new ConcurrentHashMap<>();
-  private final AtomicLong stackIds = new AtomicLong();
+  private final StackIds stackIds = new StackIds(this::record);
+  private final Sample sample;
+  private final HostFile hostFile;
   private volatile boolean draining;
   private volatile boolean closed;
 
@@ -33,7 +36,8 @@ public final class Recorder implements AutoCloseable {
   /**
    * Opens a recorder on a folder from {@link RecordingFolders}.
    *
-   * @param onFault told when storage fails; recording goes on as far as the rings allow
+   * @param onFault told of each {@link Setback}, and when storage fails; recording then goes on as
+   *     far as the rings allow
    */
   public Recorder(
       Path folder, RecorderSettings settings, Listener listener, Consumer<Throwable> onFault) {
@@ -41,18 +45,23 @@ public final class Recorder implements AutoCloseable {
     this.onFault = onFault;
     rings =
         new RingPool(
-            folder.resolve(Layout.RINGS),
-            settings.ringBytes(),
-            this::shouldWaitForRoom,
-            onFault::accept);
+            folder.resolve(Layout.RINGS), settings, this::shouldWaitForRoom, onFault::accept);
+    sample = Sample.of(settings.dataShare());
+    Windows windows = new Windows();
+    hostFile = new HostFile(folder, settings.budget().host(), windows);
     LongFunction<@Nullable Thread> threadById = threads::get;
     drain =
         new DrainThread(
-            folder.resolve(Layout.JOURNAL),
+            new OwnFolder(folder, onFault),
+            () -> new Retention(folder, settings.budget(), rings.mostBytes(), windows, onFault),
             rings,
             threads,
             event -> listener.drained(event, threadById),
             onFault);
+  }
+
+  public HostFile hostFile() {
+    return hostFile;
   }
 
   /** Starts the drain. Until then, as in a JVM that never uses RDMA, the control ring is enough. */
@@ -69,7 +78,7 @@ public final class Recorder implements AutoCloseable {
     if (!drain.isStopped()) {
       threads.put(thread.getId(), thread);
     }
-    return new ThreadLog(this, rings, thread);
+    return new ThreadLog(this, rings, sample, thread);
   }
 
   /** Writes a rare event, from any thread. Returns false if it was dropped. */
@@ -109,8 +118,8 @@ public final class Recorder implements AutoCloseable {
       return;
     }
     rings.stopGrowing();
-    if (draining && !drain.isStopped()) {
-      drain.close(lastRecord);
+    // One that is merely slow will still write the record.
+    if (draining && (drain.close(lastRecord) || !drain.isStopped())) {
       closed = true;
       return;
     }
@@ -131,11 +140,12 @@ public final class Recorder implements AutoCloseable {
     }
   }
 
-  long newStackId() {
-    return stackIds.incrementAndGet();
+  long idOf(String stack, long time) {
+    return stackIds.idOf(stack, time);
   }
 
+  // Asked even when nobody would wait, so that a stall is reported.
   private boolean shouldWaitForRoom() {
-    return settings.blockWhenFull() && draining && !drain.isStopped();
+    return draining && drain.getsOn() && settings.blockWhenFull();
   }
 }

@@ -1,5 +1,7 @@
 package io.verbscope.journal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.format.Manifest;
 import java.io.IOException;
@@ -25,8 +27,7 @@ public final class RecordingFolders {
     if (!Files.isDirectory(out)) {
       Files.createDirectories(out);
     }
-    String name =
-        plain(manifest.application()) + "-" + plain(manifest.host()) + "-" + manifest.pid();
+    String name = prefixOf(manifest) + plain(manifest.host()) + "-" + manifest.pid();
     for (int attempt = 1; ; attempt++) {
       Path folder = out.resolve(attempt == 1 ? name : name + "-" + attempt);
       try {
@@ -42,6 +43,16 @@ public final class RecordingFolders {
       manifest.write(folder);
       return folder;
     }
+  }
+
+  /** How the names of all this application's recordings begin. */
+  public static String prefixOf(Manifest manifest) {
+    return plain(manifest.application()) + "-";
+  }
+
+  static void makeAgain(Path folder) throws IOException {
+    Files.createDirectories(requireNonNull(folder.toAbsolutePath().getParent()));
+    Files.createDirectories(folder.resolve(Layout.RINGS), OWNER_ONLY);
   }
 
   private static String plain(String text) {

@@ -31,7 +31,7 @@ final class RingFile {
   static RingFile create(Path folder, int id, int bytes, BooleanSupplier waitForRoom)
       throws IOException {
     // Named only when whole, so that no reader takes a ring in the making for a damaged one.
-    File draft = folder.resolve(id + ".new").toFile();
+    File draft = folder.resolve(id + Layout.DRAFT_SUFFIX).toFile();
     File file = folder.resolve(id + Layout.RING_SUFFIX).toFile();
     // An application thread may be here with its interrupt flag set, which would close the channel.
     boolean interrupted = Thread.interrupted();

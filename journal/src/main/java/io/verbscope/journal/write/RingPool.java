@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
  * those that wait for such a ring, share.
  */
 final class RingPool {
-  static final int MAX_OWNED_RINGS = 32;
+  private static final int MAX_OWNED_RINGS = 32;
   private static final int RINGS_MADE_FREELY = 4;
 
   private final Path folder;
   private final int ringBytes;
+  private final int mostOwned;
   private final BooleanSupplier waitForRoom;
   private final Consumer<IOException> onFault;
   private final List<RingFile> all = new CopyOnWriteArrayList<>();
@@ -31,9 +32,16 @@ final class RingPool {
   private int owned;
   private boolean mayGrow = true;
 
-  RingPool(Path folder, int ringBytes, BooleanSupplier waitForRoom, Consumer<IOException> onFault) {
+  RingPool(
+      Path folder,
+      RecorderSettings settings,
+      BooleanSupplier waitForRoom,
+      Consumer<IOException> onFault) {
     this.folder = folder;
-    this.ringBytes = ringBytes;
+    ringBytes = settings.ringBytes();
+    // Two are not owned: the control ring and the shared one.
+    mostOwned =
+        (int) Math.max(1, Math.min(MAX_OWNED_RINGS, settings.budget().rings() / ringBytes - 2));
     this.waitForRoom = waitForRoom;
     this.onFault = onFault;
   }
@@ -45,6 +53,12 @@ final class RingPool {
     return ring == null ? createControl() : ring;
   }
 
+  /** What all rings together may come to. */
+  long mostBytes() {
+    return (mostOwned + 2L) * (Ring.HEADER_BYTES + ringBytes);
+  }
+
+  /** The control ring comes first. */
   List<RingFile> all() {
     return all;
   }
@@ -55,7 +69,7 @@ final class RingPool {
     if (!isVirtual(thread)) {
       RingFile own = free.poll();
       if (own == null
-          && owned < MAX_OWNED_RINGS
+          && owned < mostOwned
           && (owned < RINGS_MADE_FREELY || !isOneAboutToBeFree())) {
         own = grow();
         owned++;

@@ -4,30 +4,31 @@ import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.EventType.Kind;
 import io.verbscope.events.Field;
-import io.verbscope.events.catalog.RecorderEvents.StackText;
 import io.verbscope.events.catalog.RecorderEvents.ThreadName;
+import io.verbscope.journal.format.DirectRecord;
+import io.verbscope.journal.format.Ring;
 import io.verbscope.journal.format.RingWriter;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's way into the recording. Only that thread may use it. */
 public final class ThreadLog {
-  private static final int REMEMBERED_STACKS = 256;
   private static final int CALLS_BETWEEN_REQUESTS_FOR_A_RING = 64;
 
   private final Recorder recorder;
   private final RingPool rings;
   private final Thread thread;
   private final long threadId;
-  private final Map<String, Long> stackIds = new HashMap<>();
+  private final Sample sample;
   private @Nullable String recordedName;
   private @Nullable RingFile dataRing;
   // The data ring, if this thread has it to itself.
   private @Nullable RingWriter own;
+  // That writer's ring, one load nearer: a call's cost is mostly such chains of loads.
+  private @Nullable Ring ownRing;
   private int sharedCalls;
 
-  ThreadLog(Recorder recorder, RingPool rings, Thread thread) {
+  ThreadLog(Recorder recorder, RingPool rings, Sample sample, Thread thread) {
+    this.sample = sample;
     this.recorder = recorder;
     this.rings = rings;
     this.thread = thread;
@@ -40,13 +41,43 @@ public final class ThreadLog {
     introduceThread(event.time());
     String stack = event.stack();
     if (stack != null) {
-      event.set(Field.STACK_ID, introduceStack(stack, event.time()));
+      event.set(Field.STACK_ID, recorder.idOf(stack, event.time()));
     }
-    if (event.type().kind() == Kind.DATA) {
-      writeData(event);
-    } else {
+    if (event.type().kind() != Kind.DATA) {
       recorder.record(event);
+    } else if (event.failed() || !leavesOut(event.time(), event.duration())) {
+      writeData(event);
     }
+  }
+
+  /** Counts a data-path call that succeeded, and returns true, if it is outside the sample. */
+  public boolean leavesOut(long time, long duration) {
+    if (sample.has(time)) {
+      return false;
+    }
+    RingFile ring = dataRing();
+    if (own != null) {
+      own.leaveOut(time);
+      markAfter(time + duration);
+    } else {
+      synchronized (ring) {
+        ring.writer.leaveOut(time);
+      }
+    }
+    return true;
+  }
+
+  /**
+   * A quicker way to write a data-path call that succeeded, and is in the sample. Returns null if
+   * it takes {@link #recordCall}.
+   */
+  public @Nullable DirectRecord beginDirect(EventType call, long time, long duration) {
+    if (own == null) {
+      return null;
+    }
+    introduceThread(time);
+    markAfter(time + duration);
+    return own.beginDirect(call, time, duration, threadId);
   }
 
   /** Writes a frequent event that is no call. */
@@ -60,9 +91,9 @@ public final class ThreadLog {
     ensureRing();
     long now = System.nanoTime();
     introduceThread(now);
-    if (own != null) {
-      own.ring().mark(now);
-      own.ring().inFlight(call.id());
+    if (ownRing != null) {
+      ownRing.mark(now);
+      ownRing.inFlight(call.id());
     }
     return now;
   }
@@ -70,21 +101,26 @@ public final class ThreadLog {
   /** Notes that a poll begins. Reads no clock. */
   public void beginPoll(EventType call) {
     ensureRing();
-    if (own != null) {
-      own.ring().inFlight(call.id());
+    if (ownRing != null) {
+      ownRing.inFlight(call.id());
     }
   }
 
   /** Notes that the post or poll has returned. */
   public void end() {
-    if (own != null) {
-      own.ring().inFlight(0);
+    if (ownRing != null) {
+      ownRing.inFlight(0);
     }
   }
 
+  /** Null until a post or poll has begun, and while this thread shares its ring. */
+  public @Nullable Ring ownRing() {
+    return ownRing;
+  }
+
   public void countEmptyPoll() {
-    if (own != null) {
-      own.ring().countEmptyPoll();
+    if (ownRing != null) {
+      ownRing.countEmptyPoll();
       return;
     }
     RingFile shared = dataRing();
@@ -95,8 +131,12 @@ public final class ThreadLog {
 
   private void writeData(Event event) {
     write(dataRing(), event);
-    if (own != null) {
-      own.ring().mark(event.endTime() + 1);
+    markAfter(event.endTime());
+  }
+
+  private void markAfter(long time) {
+    if (ownRing != null) {
+      ownRing.mark(time + 1);
     }
   }
 
@@ -106,7 +146,7 @@ public final class ThreadLog {
 
   // A thread changes rings only here, between calls, so that one call's records stay together.
   private void ensureRing() {
-    if (own == null) {
+    if (ownRing == null) {
       if (++sharedCalls % CALLS_BETWEEN_REQUESTS_FOR_A_RING == 0 && !RingPool.isVirtual(thread)) {
         dataRing = null;
       }
@@ -119,6 +159,7 @@ public final class ThreadLog {
       long now = System.nanoTime();
       dataRing = rings.lease(thread);
       own = dataRing.owner == null ? null : dataRing.writer;
+      ownRing = own == null ? null : dataRing.ring;
       introduceThread(now);
     }
     return dataRing;
@@ -136,21 +177,5 @@ public final class ThreadLog {
         recordedName = name;
       }
     }
-  }
-
-  private long introduceStack(String stack, long time) {
-    Long known = stackIds.get(stack);
-    if (known != null) {
-      return known;
-    }
-    long id = recorder.newStackId();
-    Event text = new Event(StackText.TYPE).reset(time, 0);
-    if (recorder.record(text.set(StackText.ID, id).set(StackText.FRAMES, stack))) {
-      if (stackIds.size() == REMEMBERED_STACKS) {
-        stackIds.clear();
-      }
-      stackIds.put(stack, id);
-    }
-    return id;
   }
 }

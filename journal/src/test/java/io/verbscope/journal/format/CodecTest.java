@@ -34,6 +34,34 @@ class CodecTest {
     assertThat(ring.drained()).isEqualTo(ring.written());
   }
 
+  @Property(seed = "6", tries = 1000)
+  void aDirectRecordIsTheSameWordForWord(@ForAll long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    Event first = randomEvent(random);
+    Event event = randomEvent(random);
+    event.flags(0);
+    ByteBuffer expected = ringMemory();
+    ByteBuffer actual = ringMemory();
+    RingWriter usual = new RingWriter(Ring.format(expected, 2), () -> false);
+    RingWriter direct = new RingWriter(Ring.format(actual, 2), () -> false);
+    usual.write(first);
+    direct.write(first);
+
+    DirectRecord record =
+        direct.beginDirect(event.type(), event.time(), event.duration(), event.threadId());
+    for (Field field : event.type().fields()) {
+      if (field.format().isBytes()) {
+        event.clear(field);
+      } else if (event.has(field)) {
+        record.set(field, event.get(field));
+      }
+    }
+    record.publish();
+    usual.write(event);
+
+    assertThat(actual).isEqualTo(expected);
+  }
+
   @Property(seed = "3", tries = 2000)
   void anyFlippedBitOfARingRecordIsNoticed(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);

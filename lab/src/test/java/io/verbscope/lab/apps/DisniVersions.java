@@ -1,6 +1,5 @@
 package io.verbscope.lab.apps;
 
-import com.sun.tools.attach.VirtualMachine;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -54,13 +53,7 @@ public final class DisniVersions {
 
   private static void attachAfter(String line) {
     if (line.startsWith(System.getProperty("after") + "\t")) {
-      try {
-        VirtualMachine self = VirtualMachine.attach(Long.toString(ProcessHandle.current().pid()));
-        self.loadAgent(System.getProperty("agent"), "out=late");
-        self.detach();
-      } catch (Exception e) {
-        throw new IllegalStateException(e);
-      }
+      OwnAgent.tell("out=late");
     }
   }
 

@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.verbscope.samples.Multicast;
 import io.verbscope.samples.PingPong;
+import io.verbscope.samples.RegionClient;
+import io.verbscope.samples.RegionServer;
 import io.verbscope.samples.RpingClient;
 import io.verbscope.samples.RpingServer;
+import io.verbscope.samples.disni.DisniRead;
+import io.verbscope.samples.ffm.FfmRead;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -15,8 +19,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /**
- * Runs each sample against the rdma-core program that it talks to, all in one JVM, and prints what
- * both said.
+ * Runs each sample against the rdma-core program that it talks to, or against its other half, all
+ * in one JVM, and prints what both said.
  */
 public final class Interop {
   private static final PrintStream OUT = System.out;
@@ -24,7 +28,7 @@ public final class Interop {
 
   private Interop() {}
 
-  public static void main(String[] args) throws Exception {
+  public static void main(String[] args) throws Throwable {
     System.setOut(new PrintStream(SAID, true, UTF_8));
     Process server = start("rping -s -a 192.0.2.1 -p 7174 -v");
     until(() -> outputOf(start("rdma res show cm_id")).contains("LISTEN"));
@@ -54,6 +58,22 @@ public final class Interop {
     Multicast.main(words("send 192.0.2.2 239.1.2.5 2"));
     receiver.get();
     report("multicast", start("true"));
+    runOwnPairs();
+  }
+
+  private static void runOwnPairs() throws Throwable {
+    Future<?> server = started(() -> RegionServer.main(words("rxe0 1 127.0.0.1:18602 none")));
+    RegionClient.main(words("rxe1 1 127.0.0.1:18602"));
+    server.get();
+    report("region", start("true"));
+
+    FfmRead.main(words("rxe0 rxe1 1"));
+    report("ffm", start("true"));
+
+    server = listening(() -> DisniRead.main(words("server 192.0.2.2 7475")));
+    DisniRead.main(words("client 192.0.2.2 7475"));
+    server.get();
+    report("disni", start("true"));
   }
 
   private static void javaListens(String name, Show.Action sample, String peer) throws Exception {
@@ -64,6 +84,12 @@ public final class Interop {
   }
 
   private static Future<?> listening(Show.Action sample) throws Exception {
+    Future<?> task = started(sample);
+    until(() -> task.isDone() || SAID.toString(UTF_8).contains("listening"));
+    return task;
+  }
+
+  private static Future<?> started(Show.Action sample) {
     FutureTask<Object> task =
         new FutureTask<>(
             () -> {
@@ -71,7 +97,6 @@ public final class Interop {
               return null;
             });
     Thread.ofPlatform().daemon().start(task);
-    until(() -> task.isDone() || SAID.toString(UTF_8).contains("listening"));
     return task;
   }
 

@@ -15,7 +15,7 @@ public final class WholeTour {
     part("thin", ThinTour::run);
   }
 
-  private static void part(String name, Show.Action tour) throws InterruptedException {
+  static void part(String name, Show.Action tour) throws InterruptedException {
     Thread.ofPlatform().name(name).start(() -> Show.attempt(name, tour)).join();
   }
 }

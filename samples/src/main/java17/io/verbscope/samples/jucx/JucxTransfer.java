@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.concurrent.TimeoutException;
 import org.openucx.jucx.UcxException;
+import org.openucx.jucx.ucp.UcpContext;
 import org.openucx.jucx.ucp.UcpEndpoint;
 import org.openucx.jucx.ucp.UcpMemory;
 import org.openucx.jucx.ucp.UcpRemoteKey;
@@ -35,7 +36,9 @@ public final class JucxTransfer {
     int bytes = args.length > 4 ? Integer.parseInt(args[4]) : 4096;
 
     try (SideChannel channel = server ? SideChannel.accept(address) : SideChannel.connect(address);
-        Link link = new Link(channel)) {
+        // An end that only lends memory sends nothing, so only a keepalive tells it of a dead peer.
+        UcpContext context = Link.newContext("1s");
+        Link link = new Link(context, channel)) {
       if (server) {
         lend(link, channel);
       } else {

@@ -40,15 +40,9 @@ final class Link implements AutoCloseable {
   private @Nullable UcxException failure;
   private boolean connected = true;
 
-  Link(SideChannel peer) throws IOException {
+  Link(UcpContext context, SideChannel peer) throws IOException {
     this.peer = peer;
-    // An end that only lends memory sends nothing, so only a keepalive tells it of a dead peer.
-    context =
-        new UcpContext(
-            new UcpParams()
-                .requestTagFeature()
-                .requestRmaFeature()
-                .setConfig("KEEPALIVE_INTERVAL", "1s"));
+    this.context = context;
     worker = context.newWorker(new UcpWorkerParams());
     peer.writeBytes(worker.getAddress());
     endpoint =
@@ -57,6 +51,15 @@ final class Link implements AutoCloseable {
                 .setUcpAddress(peer.readBytes())
                 .setPeerErrorHandlingMode()
                 .setErrorHandler((failed, status, message) -> fail(status, message)));
+  }
+
+  /** {@code keepalive} is an interval such as 1s, or inf for none. */
+  static UcpContext newContext(String keepalive) {
+    return new UcpContext(
+        new UcpParams()
+            .requestTagFeature()
+            .requestRmaFeature()
+            .setConfig("KEEPALIVE_INTERVAL", keepalive));
   }
 
   UcpEndpoint endpoint() {
@@ -110,10 +113,10 @@ final class Link implements AutoCloseable {
     }
     worker.close();
     regions.forEach(UcpMemory::close);
-    context.close();
   }
 
-  private void meet() throws Exception {
+  /** Returns when both ends have got this far, and serves the peer meanwhile. */
+  void meet() throws Exception {
     peer.writeNumber(0);
     progressUntil(() -> peer.isReadable(1));
     peer.readNumber();

@@ -20,14 +20,24 @@ final class Reply {
   /** About three million queue pairs of one device, at 32 KiB each. It ends an endless reply. */
   static final int MAX_DATAGRAMS = 10_000;
 
+  // Parsed, the smallest attributes take eleven times their bytes.
+  private static final int HEAP_PER_BYTE = 16;
+
   private final Request request;
+  private final long mostBytes;
   private final List<Attributes> messages = new ArrayList<>();
   private int datagrams;
+  private long bytesSoFar;
   private boolean complete;
   private boolean interrupted;
 
   Reply(Request request) {
+    this(request, Runtime.getRuntime().maxMemory());
+  }
+
+  Reply(Request request, long heapBytes) {
     this.request = request;
+    mostBytes = heapBytes / HEAP_PER_BYTE;
   }
 
   boolean isComplete() {
@@ -46,6 +56,15 @@ final class Reply {
   void add(ByteBuffer datagram) throws NetlinkException {
     if (++datagrams > MAX_DATAGRAMS) {
       throw NetlinkException.malformed("it has no end after " + MAX_DATAGRAMS + " parts");
+    }
+    bytesSoFar += datagram.remaining();
+    if (bytesSoFar > mostBytes) {
+      throw new NetlinkException(
+          "the kernel's reply with "
+              + request.subject()
+              + " is over "
+              + mostBytes
+              + " bytes, which needs a larger heap");
     }
     ByteBuffer bytes = datagram.slice().order(ByteOrder.nativeOrder());
     int at = 0;

@@ -132,6 +132,15 @@ class RdmaNetlinkTest {
   }
 
   @Test
+  void aReplyThatTheHeapCannotHoldIsGivenUp() throws Exception {
+    Reply reply = new Reply(new Request(Command.GET, true, Map.of(), "devices"), 20L * RXE0.length);
+    reply.add(ByteBuffer.wrap(RXE0));
+
+    assertThatThrownBy(() -> reply.add(ByteBuffer.wrap(RXE0)))
+        .hasMessageEndingWith("a larger heap");
+  }
+
+  @Test
   void aMessageCutAnywhereIsAnError() {
     for (int length = 0; length < RXE0.length; length++) {
       assertFails("malformed", Arrays.copyOf(RXE0, length), DONE);

@@ -16,6 +16,8 @@ final class Pcap implements FrameSource {
   static final int FILE_HEADER_BYTES = 24;
   static final int RECORD_HEADER_BYTES = 16;
 
+  private static final int MAJOR_VERSION = 2;
+
   private final Source source;
   private final long nanosPerTick;
   private final int linkType;
@@ -27,6 +29,7 @@ final class Pcap implements FrameSource {
       source.order = ByteOrder.LITTLE_ENDIAN;
     }
     nanosPerTick = header.order(source.order).getInt(0) == NANOSECONDS ? 1 : 1000;
+    Source.checkVersion("pcap", header.getChar(4), header.getChar(6), MAJOR_VERSION);
     // The high bits say whether frames end in their checksum.
     linkType = header.getInt(20) & 0xffff;
     if (linkType != Erf.LINK_TYPE && LinkType.of(linkType) == LinkType.OTHER) {

@@ -30,14 +30,27 @@ final class Pcapng implements FrameSource {
   private static final int FRAMING_BYTES = 12;
   private static final int MOST_BLOCK_BYTES = 16 << 20;
   private static final int MOST_INTERFACES = 1 << 16;
+  private static final int MOST_NAME_BYTES = 256;
+  private static final int MAJOR_VERSION = 1;
   private static final BigInteger NANOS_PER_SECOND = BigInteger.TEN.pow(9);
 
+  /** {@code nanosPerTick} is 0 if it is no whole number. */
   private record Interface(
-      int linkType, int snapLength, String name, BigInteger ticksPerSecond, long offsetSeconds) {
+      int linkType,
+      int snapLength,
+      String name,
+      BigInteger ticksPerSecond,
+      long nanosPerTick,
+      long offsetSeconds) {
     long nanosOf(long ticks) {
-      BigInteger nanos =
-          BigInteger.valueOf(ticks).multiply(NANOS_PER_SECOND).divide(ticksPerSecond);
-      return nanos.longValue() + TimeUnit.SECONDS.toNanos(offsetSeconds);
+      long nanos =
+          nanosPerTick != 0
+              ? ticks * nanosPerTick
+              : BigInteger.valueOf(ticks)
+                  .multiply(NANOS_PER_SECOND)
+                  .divide(ticksPerSecond)
+                  .longValue();
+      return nanos + TimeUnit.SECONDS.toNanos(offsetSeconds);
     }
   }
 
@@ -57,11 +70,16 @@ final class Pcapng implements FrameSource {
       if (start == null) {
         return null;
       }
-      if (start.getInt(0) == SECTION) {
+      int type = start.getInt(0);
+      if (type == SECTION) {
         beginSection(start, offset);
       }
       try {
-        Frame frame = read(start.getInt(0), bodyOf(start, offset), offset);
+        ByteBuffer body = bodyOf(start, offset);
+        if (type == SECTION) {
+          Source.checkVersion("pcapng", body.getChar(4), body.getChar(6), MAJOR_VERSION);
+        }
+        Frame frame = read(type, body, offset);
         if (frame != null) {
           return frame;
         }
@@ -85,11 +103,8 @@ final class Pcapng implements FrameSource {
   private ByteBuffer bodyOf(ByteBuffer start, long offset) throws IOException {
     int length =
         Source.checked("the block", start.getInt(4), FRAMING_BYTES, MOST_BLOCK_BYTES, offset);
-    ByteBuffer rest =
-        ByteBuffer.allocate(length - 8)
-            .order(source.order)
-            .putInt(start.getInt(8))
-            .put(source.read(length - FRAMING_BYTES));
+    ByteBuffer rest = ByteBuffer.allocate(length - 8).order(source.order).putInt(start.getInt(8));
+    source.fill(rest);
     if (rest.getInt(length - FRAMING_BYTES) != length) {
       throw damaged(offset, "does not end with its length");
     }
@@ -158,7 +173,7 @@ final class Pcapng implements FrameSource {
     for (int option = 8; option + 4 <= body.limit() && body.getChar(option) != 0; ) {
       ByteBuffer value = body.slice(option + 4, body.getChar(option + 2)).order(body.order());
       switch (body.getChar(option)) {
-        case NAME -> name = UTF_8.decode(value).toString().replace("\0", "");
+        case NAME -> name = nameIn(value);
         case RESOLUTION -> resolution = value.get();
         case TIME_OFFSET -> offsetSeconds = value.getLong();
         default -> {}
@@ -166,7 +181,16 @@ final class Pcapng implements FrameSource {
       option += 4 + ((value.capacity() + 3) & -4);
     }
     BigInteger base = resolution < 0 ? BigInteger.TWO : BigInteger.TEN;
-    return new Interface(linkType, snapLength, name, base.pow(resolution & 0x7f), offsetSeconds);
+    BigInteger ticksPerSecond = base.pow(resolution & 0x7f);
+    boolean divides = NANOS_PER_SECOND.mod(ticksPerSecond).signum() == 0;
+    long nanosPerTick = divides ? NANOS_PER_SECOND.divide(ticksPerSecond).longValue() : 0;
+    return new Interface(linkType, snapLength, name, ticksPerSecond, nanosPerTick, offsetSeconds);
+  }
+
+  // Every interface is kept, so names must not add up to more than memory holds.
+  private static String nameIn(ByteBuffer value) {
+    value.limit(Math.min(value.limit(), MOST_NAME_BYTES));
+    return UTF_8.decode(value).toString().replace("\0", "");
   }
 
   private static CaptureFormatException damaged(long offset, String how) {

@@ -45,6 +45,16 @@ final class Source {
     return bytes;
   }
 
+  /** Reads into what remains of a buffer on the heap. */
+  void fill(ByteBuffer bytes) throws IOException {
+    int read =
+        in.readNBytes(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+    offset += read;
+    if (read < bytes.remaining()) {
+      throw new EOFException();
+    }
+  }
+
   /**
    * Refuses a length, which the file has at {@code offset}, before anything is read on its word.
    */
@@ -65,5 +75,20 @@ final class Source {
               + " are possible");
     }
     return length;
+  }
+
+  static void checkVersion(String format, int major, int minor, int latestMajor)
+      throws CaptureFormatException {
+    if (major > latestMajor) {
+      throw new CaptureFormatException(
+          "is a "
+              + format
+              + " file of version "
+              + major
+              + "."
+              + minor
+              + ", and this verbscope reads up to version "
+              + latestMajor);
+    }
   }
 }

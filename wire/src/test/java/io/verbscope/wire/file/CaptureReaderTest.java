@@ -73,6 +73,7 @@ class CaptureReaderTest {
     ByteBuffer little = ByteBuffer.wrap(original).order(ByteOrder.LITTLE_ENDIAN);
     ByteBuffer big =
         ByteBuffer.wrap(original.clone()).putInt(0, little.getInt(0)).putInt(20, little.getInt(20));
+    big.putShort(4, little.getShort(4)).putShort(6, little.getShort(6));
     for (int record = 24; record < original.length; record += 16 + little.getInt(record + 8)) {
       for (int word = record; word < record + 16; word += 4) {
         big.putInt(word, little.getInt(word));
@@ -163,7 +164,8 @@ class CaptureReaderTest {
       assertThat(Captures.framesOf(damaged))
           .allMatch(frame -> frame.bytes().length <= frame.wireLength());
     } catch (CaptureFormatException refused) {
-      assertThat(refused).hasMessageMatching(".*(damaged|is not|link type|ends within).*");
+      assertThat(refused)
+          .hasMessageMatching(".*(damaged|is not|link type|of version|ends within).*");
     }
   }
 

@@ -6,6 +6,7 @@ import io.verbscope.agent.disni.DispatcherHooks;
 import io.verbscope.agent.probe.Caller;
 import io.verbscope.agent.probe.Verb;
 import io.verbscope.agent.sites.Hook;
+import io.verbscope.agent.sites.Wrapper;
 import io.verbscope.agent.verbs.FirstSight;
 import io.verbscope.agent.verbs.LibibverbsTable;
 import io.verbscope.agent.verbs.Scratch;
@@ -34,7 +35,7 @@ public final class DisniHooks implements DispatcherHooks {
   }
 
   @Override
-  public @Nullable Hook of(String method) {
+  public @Nullable Wrapper of(String method) {
     return switch (method) {
       case "_allocPd" -> plain("ibv_alloc_pd");
       case "_deallocPd" -> plain("ibv_dealloc_pd");
@@ -53,7 +54,7 @@ public final class DisniHooks implements DispatcherHooks {
       case "_modifyQP" -> new VerbHook(verb("ibv_modify_qp"), 1, DisniHooks::modifying);
       case "_postSend" -> new VerbHook(verb("ibv_post_send"), 1, call -> call.argument(2, 0));
       case "_postRecv" -> new VerbHook(verb("ibv_post_recv"), 1, call -> call.argument(2, 0));
-      case "_pollCQ" -> plain("ibv_poll_cq");
+      case "_pollCQ" -> new PollWrapper();
       case "_reqNotifyCQ" -> plain("ibv_req_notify_cq");
       case "_getCqEvent" -> new CqEventHook(verb("ibv_get_cq_event"));
       case "_ackCqEvent" -> plain("ibv_ack_cq_events");

@@ -28,14 +28,22 @@ record VerbHook(Verb verb, int handles, Before arguments, After results) impleme
   }
 
   /** DiSNI itself refuses a null handle. Version 1.7 passes on the -1 of a failed creation. */
+  static boolean isHandle(long argument) {
+    return argument != 0 && argument != -1;
+  }
+
   static boolean hasHandles(Caller call, int count) {
     for (int i = 0; i < count; i++) {
-      if (call.argument(i) == 0 || call.argument(i) == -1) {
+      if (!isHandle(call.argument(i))) {
         return false;
       }
     }
     return true;
   }
+
+  // The only object is the dispatcher, and keeping it would cost a post the collector's barrier.
+  @Override
+  public void reference(Caller call, int slot, @Nullable Object dispatcher) {}
 
   @Override
   public boolean before(Caller call) {
@@ -43,6 +51,7 @@ record VerbHook(Verb verb, int handles, Before arguments, After results) impleme
       return false;
     }
     arguments.arrange(call);
+    call.making(verb.type().id());
     verb.enter(call);
     return true;
   }

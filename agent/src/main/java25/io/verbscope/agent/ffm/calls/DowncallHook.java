@@ -35,12 +35,15 @@ record DowncallHook(Functions functions, Capture capture, int arguments, boolean
     final MemorySegment segment = Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
   }
 
+  static boolean isAccessible(MemorySegment segment) {
+    return segment.scope().isAlive() && segment.isAccessibleBy(Thread.currentThread());
+  }
+
   // Keeping only the address lets the JIT go on leaving out the segment's allocation.
   @Override
   public void reference(Caller call, int slot, @Nullable Object argument) {
     if (!(argument instanceof MemorySegment segment)
-        || !segment.scope().isAlive()
-        || !segment.isAccessibleBy(Thread.currentThread())
+        || !isAccessible(segment)
         || !(allowsHeap || segment.isNative())) {
       call.note(Note.REFUSED);
     } else if (slot == Caller.EXTRA) {
@@ -81,7 +84,11 @@ record DowncallHook(Functions functions, Capture capture, int arguments, boolean
       MemorySegment state = call.state(OwnState.class, OwnState::new).segment;
       call.object(Caller.EXTRA, state);
       call.replace(Caller.EXTRA, state);
+    } else if (function.unhooked() != null) {
+      // The stub would only find that the call is recorded, or count a critical one as lost.
+      call.replace(Caller.SELF, function.unhooked());
     }
+    call.making(function.typeId());
     requireNonNull(function.verb()).enter(call);
     return true;
   }

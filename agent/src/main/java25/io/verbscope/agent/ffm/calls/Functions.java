@@ -1,14 +1,15 @@
 package io.verbscope.agent.ffm.calls;
 
-import io.verbscope.agent.probe.Decoder;
+import io.verbscope.agent.probe.AddressMap;
 import io.verbscope.agent.probe.Fuse;
+import io.verbscope.agent.probe.Steps;
 import io.verbscope.agent.probe.Verb;
-import io.verbscope.agent.verbs.AddressMap;
-import io.verbscope.agent.verbs.Deferred;
+import io.verbscope.agent.verbs.CFunctions;
+import io.verbscope.agent.verbs.Convention;
 import io.verbscope.agent.verbs.FirstSight;
-import io.verbscope.agent.verbs.LibibverbsTable;
-import java.util.ArrayList;
-import java.util.List;
+import io.verbscope.agent.verbs.PostSteps;
+import io.verbscope.agent.verbs.Stubs;
+import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,13 +17,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Says which verb is at an address. It finds out at the first call, and remembers. */
 final class Functions {
-  /** {@code verb} is null for any other function. */
-  record Function(@Nullable Verb verb, Convention convention, boolean polls) {
-    static final Function OTHER = new Function(null, Convention.VOID, false);
-  }
+  /**
+   * @param verb null for any other function
+   * @param posts null unless it posts a chain of requests
+   * @param unhooked where to call instead, if the address is a stub of {@code native=on}
+   */
+  record Function(
+      @Nullable Verb verb,
+      int typeId,
+      Convention convention,
+      boolean polls,
+      @Nullable Steps posts,
+      @Nullable MemorySegment unhooked) {
+    static final Function OTHER = new Function(null, 0, Convention.VOID, false, null, null);
 
-  private static final Set<String> WAITS =
-      Set.of("ibv_get_async_event", "ibv_get_cq_event", "rdma_get_cm_event");
+    boolean isVerb() {
+      return verb != null;
+    }
+
+    boolean usesErrno() {
+      return convention.usesErrno();
+    }
+  }
 
   /** They make or change objects, so that a recording without them would mislead. */
   private static final String UNDECODED_CHANGES =
@@ -47,7 +63,7 @@ final class Functions {
   }
 
   boolean couldBeVerb(long address) {
-    return libraries.functionAt(address) != null;
+    return libraries.functionAt(Stubs.behind(address)) != null;
   }
 
   /** Notes, once, some calls that the recording lacks. */
@@ -65,13 +81,15 @@ final class Functions {
     try {
       int errno = Libc.errno();
       // Under no lock of ours: a library's initializer holds the loader's, and may call back.
-      Libraries.VerbsFunction found = libraries.functionAt(address);
-      Function function = found == null ? Function.OTHER : named(found.name(), found.foreign());
+      long real = Stubs.behind(address);
+      MemorySegment unhooked = real == address ? null : MemorySegment.ofAddress(real);
+      Libraries.VerbsFunction found = libraries.functionAt(real);
+      Function function =
+          found == null ? Function.OTHER : named(found.name(), found.foreign(), unhooked);
       // A provider may also put an exported helper in a slot.
       if (found != null && function.verb() == null) {
-        function = named(ProviderSlots.nameOf(address, firstArgument), false);
+        function = named(ProviderSlots.nameOf(real, firstArgument), false, unhooked);
       }
-
       known.put(address, function);
       Libc.setErrno(errno);
       return function;
@@ -81,24 +99,21 @@ final class Functions {
     }
   }
 
-  private synchronized Function named(@Nullable String symbol, boolean foreign) {
+  private synchronized Function named(
+      @Nullable String symbol, boolean foreign, @Nullable MemorySegment unhooked) {
     if (symbol == null) {
       return Function.OTHER;
     }
     if (verbs == null) {
-      List<Decoder> decoders = new ArrayList<>(new LibibverbsTable().verbs(false));
-      decoders.addAll(LibibverbsTable.beyondTheShim());
-      verbs = LibibverbsTable.byFunction(sight.around(decoders));
+      verbs = CFunctions.verbs(sight);
     }
-    // The header's inline functions and macros call these.
-    String name = symbol.replaceFirst("^_", "").replace("_iova2", "_iova");
+    String name = CFunctions.functionOf(symbol);
     Verb verb = verbs.get(name);
     if (verb != null && !foreign) {
       fuse.announce("");
+      Steps posts = name.startsWith("ibv_post_") ? new PostSteps(fuse, verb) : null;
       return new Function(
-          WAITS.contains(name) ? new Deferred(verb) : verb,
-          Convention.of(name),
-          name.equals("ibv_poll_cq"));
+          verb, verb.type().id(), Convention.of(name), name.equals("ibv_poll_cq"), posts, unhooked);
     }
     if (name.matches(UNDECODED_CHANGES)) {
       miss("calls of " + symbol);

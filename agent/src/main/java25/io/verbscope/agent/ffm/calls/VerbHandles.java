@@ -4,10 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.invoke.MethodType.methodType;
 
 import io.verbscope.agent.ffm.DowncallTracer;
+import io.verbscope.agent.ffm.calls.Functions.Function;
 import io.verbscope.agent.probe.Caller;
 import io.verbscope.agent.probe.Fuse;
+import io.verbscope.agent.probe.Steps;
 import io.verbscope.agent.sites.Tap;
 import io.verbscope.agent.sites.Trampoline;
+import io.verbscope.agent.verbs.PollSteps;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -40,10 +43,12 @@ public final class VerbHandles implements DowncallTracer {
 
   private final Fuse fuse;
   private final Functions functions;
+  private final Steps polls;
 
   public VerbHandles(Fuse fuse) {
     this.fuse = fuse;
     functions = new Functions(fuse);
+    polls = new PollSteps(fuse);
   }
 
   @Override
@@ -68,25 +73,26 @@ public final class VerbHandles implements DowncallTracer {
     MethodHandle recorded;
     if (first > 1) {
       boolean hasErrno = List.of(options).contains(CAPTURE_ERRNO);
-      recorded =
-          tapped(
-                  descriptor,
-                  options,
-                  hasErrno ? DowncallHook.Capture.BY_THE_APPLICATION : DowncallHook.Capture.NONE)
-              .asType(type);
+      DowncallHook.Capture capture =
+          hasErrno ? DowncallHook.Capture.BY_THE_APPLICATION : DowncallHook.Capture.NONE;
+      recorded = afterFunction(tapped(descriptor, options, capture).asType(type));
     } else {
       Object[] capturing = Arrays.copyOf(options, options.length + 1);
       capturing[options.length] = CAPTURE_ERRNO;
       MethodHandle withErrno =
           MethodHandles.insertArguments(
               tapped(descriptor, capturing, DowncallHook.Capture.BY_THE_AGENT), 1, UNREAD_STATE);
+      MethodHandle without = tapped(descriptor, options, DowncallHook.Capture.NONE);
       recorded =
           MethodHandles.guardWithTest(
-              test("usesErrno", type, first),
-              withErrno,
-              tapped(descriptor, options, DowncallHook.Capture.NONE));
+              test("usesErrno"), afterFunction(withErrno), afterFunction(without));
     }
-    return MethodHandles.guardWithTest(test("isVerb", type, first), recorded, handle);
+    MethodHandle routed =
+        MethodHandles.guardWithTest(test("isVerb"), recorded, afterFunction(handle));
+    if (first == 1) {
+      routed = DataPathHandles.around(handle, polls, routed);
+    }
+    return MethodHandles.foldArguments(routed, lookUp(type, first));
   }
 
   /** The decoder needs the whole result, even if the application takes less of it. */
@@ -117,42 +123,33 @@ public final class VerbHandles implements DowncallTracer {
     return MethodHandles.explicitCastArguments(tapped, tapped.type().changeReturnType(wanted));
   }
 
-  /**
-   * Calls one of the tests below with the function and its first argument, which is at {@code
-   * first}.
-   */
-  private MethodHandle test(String name, MethodType type, int first)
-      throws ReflectiveOperationException {
-    MethodHandles.Lookup lookup = MethodHandles.lookup();
-    MethodHandle address =
-        lookup.findStatic(
-            VerbHandles.class, "addressOf", methodType(long.class, MemorySegment.class));
-    MethodHandle test =
-        lookup
-            .findStatic(
-                VerbHandles.class,
-                name,
-                methodType(boolean.class, Functions.class, long.class, long.class))
-            .bindTo(functions);
-    test = MethodHandles.filterArguments(test, 0, address);
+  private static MethodHandle afterFunction(MethodHandle handle) {
+    return MethodHandles.dropArguments(handle, 0, Function.class);
+  }
+
+  private static MethodHandle test(String name) throws ReflectiveOperationException {
+    return MethodHandles.lookup().findVirtual(Function.class, name, methodType(boolean.class));
+  }
+
+  /** Gives the {@link Function} of an address and its first argument, which is at {@code first}. */
+  private MethodHandle lookUp(MethodType type, int first) throws ReflectiveOperationException {
+    MethodHandle lookUp =
+        MethodHandles.lookup()
+            .bind(functions, "at", methodType(Function.class, long.class, long.class));
+    lookUp = MethodHandles.filterArguments(lookUp, 0, address());
     Class<?> argument = first < type.parameterCount() ? type.parameterType(first) : void.class;
     if (argument != long.class && argument != MemorySegment.class) {
-      return MethodHandles.insertArguments(test, 1, 0L);
+      return MethodHandles.insertArguments(lookUp, 1, 0L);
     }
     if (argument == MemorySegment.class) {
-      test = MethodHandles.filterArguments(test, 1, address);
+      lookUp = MethodHandles.filterArguments(lookUp, 1, address());
     }
-    return MethodHandles.dropArguments(test, 1, type.parameterList().subList(1, first));
+    return MethodHandles.dropArguments(lookUp, 1, type.parameterList().subList(1, first));
   }
 
-  @SuppressWarnings("UnusedMethod")
-  private static boolean isVerb(Functions functions, long function, long argument) {
-    return functions.at(function, argument).verb() != null;
-  }
-
-  @SuppressWarnings("UnusedMethod")
-  private static boolean usesErrno(Functions functions, long function, long argument) {
-    return functions.at(function, argument).convention().usesErrno();
+  static MethodHandle address() throws ReflectiveOperationException {
+    return MethodHandles.lookup()
+        .findStatic(VerbHandles.class, "addressOf", methodType(long.class, MemorySegment.class));
   }
 
   // The JDK is the one to refuse null.

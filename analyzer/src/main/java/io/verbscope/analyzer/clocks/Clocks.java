@@ -1,0 +1,195 @@
+package io.verbscope.analyzer.clocks;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Orders.Order;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.input.Stamp;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which of two moments came first, if that can be proven. On one host the monotonic clock
+ * does. Between two, a message cannot arrive before it is sent, and that bounds their offset.
+ */
+public final class Clocks {
+  /** The clocks of two hosts are taken to run apart by at most one part in so many. */
+  private static final long DRIFT = 5_000;
+
+  /** Each clock goes by the first source that has it. */
+  private record Way(Source from, Source to) {
+    Way back() {
+      return new Way(to, from);
+    }
+  }
+
+  private final Map<Source, Source> clockOf = new HashMap<>();
+  private final Map<Source, Integer> ranks = new LinkedHashMap<>();
+  private final Map<Way, Orders> orders = new LinkedHashMap<>();
+  private final Map<Source, Long> corrections = new HashMap<>();
+  private final List<Offset> offsets = new ArrayList<>();
+
+  public Clocks(List<Source> sources) {
+    Map<String, Source> firsts = new HashMap<>();
+    for (Source source : sources) {
+      String id = source.manifest().clockId();
+      Source clock = id.isEmpty() ? source : firsts.computeIfAbsent(id, _ -> source);
+      clockOf.put(source, clock);
+      ranks.putIfAbsent(clock, ranks.size());
+    }
+  }
+
+  /** Notes that one record began before the other ended, as a cause does before its effect. */
+  public void add(@Nullable Sighting cause, @Nullable Sighting effect) {
+    if (cause != null && effect != null && !cause.source().sharesClockWith(effect.source())) {
+      ordersOf(cause.source(), effect.source()).add(cause.event().time(), effect.event().endTime());
+    }
+  }
+
+  public void addAll(Source causes, Source effects, Orders more) {
+    for (Order order : more.all()) {
+      ordersOf(causes, effects).add(order.cause(), order.effect());
+    }
+  }
+
+  /** Works the offsets out, once all causes and effects are added. */
+  public void settle() {
+    Set<Way> pairs = new LinkedHashSet<>();
+    orders.keySet().forEach(way -> pairs.add(rankOf(way.from) < rankOf(way.to) ? way : way.back()));
+    for (Way way : pairs) {
+      offsets.add(offsetOf(way));
+    }
+    correct();
+  }
+
+  /** One for each pair of hosts that had to do with each other, at their last exchange. */
+  public List<Offset> offsets() {
+    return Collections.unmodifiableList(offsets);
+  }
+
+  /** The least time that can have passed from one moment to the other; null if any could. */
+  public @Nullable Long leastBetween(Stamp from, Stamp to) {
+    if (from.source().sharesClockWith(to.source())) {
+      return to.time() - from.time();
+    }
+    Long least = null;
+    for (Order order : known(wayOf(from.source(), to.source()))) {
+      long before = order.cause() - from.time();
+      long after = to.time() - order.effect();
+      long bound = before + after - Math.max(Math.abs(before), Math.abs(after)) / DRIFT;
+      least = least == null ? bound : Math.max(least, bound);
+    }
+    return least;
+  }
+
+  /** Whether at least so much time provably passed from one moment to the other. */
+  public boolean areApart(Stamp from, Stamp to, long nanos) {
+    Long least = leastBetween(from, to);
+    return least != null && least >= nanos;
+  }
+
+  /** Whether {@code to} provably came no later than so long after {@code from}. */
+  public boolean isWithin(Stamp from, Stamp to, long nanos) {
+    return areApart(to, from, -nanos);
+  }
+
+  public boolean precedes(Stamp earlier, Stamp later) {
+    return areApart(earlier, later, 1);
+  }
+
+  /** Whether the one had provably ended when the other began. */
+  public boolean precedes(Sighting earlier, Sighting later) {
+    return precedes(earlier.end(), later.start());
+  }
+
+  /**
+   * A time of day that puts hosts in their likeliest order. It is for sorting, and proves nothing.
+   */
+  public long aligned(Stamp stamp) {
+    return stamp.epochNanos() - corrections.getOrDefault(clockOf.get(stamp.source()), 0L);
+  }
+
+  private Offset offsetOf(Way way) {
+    // The two ends of their last exchange.
+    Stamp here = new Stamp(way.from, Long.MIN_VALUE);
+    Stamp there = new Stamp(way.to, Long.MIN_VALUE);
+    for (Order order : known(way)) {
+      if (order.cause() > here.time()) {
+        here = new Stamp(way.from, order.cause());
+        there = new Stamp(way.to, order.effect());
+      }
+    }
+    boolean contradictory = false;
+    for (Order order : known(way.back())) {
+      Stamp cause = new Stamp(way.to, order.cause());
+      Stamp effect = new Stamp(way.from, order.effect());
+      contradictory |= precedes(effect, cause);
+      if (effect.time() > here.time()) {
+        here = effect;
+        there = cause;
+      }
+    }
+    if (contradictory) {
+      orders.remove(way);
+      orders.remove(way.back());
+    }
+    long shown = there.epochNanos() - here.epochNanos();
+    Long forth = leastBetween(here, there);
+    Long back = leastBetween(there, here);
+    return new Offset(
+        way.to, way.from, back == null ? null : shown + back, forth == null ? null : shown - forth);
+  }
+
+  private void correct() {
+    Map<Source, List<Offset>> byClock = new HashMap<>();
+    for (Offset offset : offsets) {
+      byClock.computeIfAbsent(offset.of(), _ -> new ArrayList<>()).add(offset);
+      byClock.computeIfAbsent(offset.against(), _ -> new ArrayList<>()).add(offset);
+    }
+    for (Source first : ranks.keySet()) {
+      Deque<Source> reached = new ArrayDeque<>();
+      if (corrections.putIfAbsent(first, 0L) == null) {
+        reached.add(first);
+      }
+      while (!reached.isEmpty()) {
+        Source clock = reached.remove();
+        long own = requireNonNull(corrections.get(clock));
+        for (Offset offset : byClock.getOrDefault(clock, List.of())) {
+          boolean isAgainstIt = offset.against().equals(clock);
+          Source other = isAgainstIt ? offset.of() : offset.against();
+          long ahead = isAgainstIt ? offset.provenPart() : -offset.provenPart();
+          if (corrections.putIfAbsent(other, own + ahead) == null) {
+            reached.add(other);
+          }
+        }
+      }
+    }
+  }
+
+  private List<Order> known(Way way) {
+    Orders found = orders.get(way);
+    return found == null ? List.of() : found.all();
+  }
+
+  private Orders ordersOf(Source causes, Source effects) {
+    return orders.computeIfAbsent(wayOf(causes, effects), _ -> new Orders());
+  }
+
+  private Way wayOf(Source from, Source to) {
+    return new Way(requireNonNull(clockOf.get(from)), requireNonNull(clockOf.get(to)));
+  }
+
+  private int rankOf(Source clock) {
+    return requireNonNull(ranks.get(clock));
+  }
+}

@@ -1,0 +1,113 @@
+package io.verbscope.analyzer.export;
+
+import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.input.jfr.JfrImport;
+import io.verbscope.analyzer.output.Filter;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType.Kind;
+import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.journal.format.Manifest;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Rebuilds the JFR file of one process, as the agent would have left it. */
+public final class JfrExport {
+  private static final int CHUNK_BYTES = 12 << 20;
+  private static final int MOST_LISTED = 5;
+
+  private final Source source;
+  private final Filter filter;
+  private final OutputStream out;
+  private final int chunkBytes;
+  private @Nullable JfrFile file;
+  private long first;
+  private long last;
+  private long written;
+  private long leftOut;
+
+  private JfrExport(Source source, Filter filter, OutputStream out, int chunkBytes) {
+    this.source = source;
+    this.filter = filter;
+    this.out = out;
+    this.chunkBytes = chunkBytes;
+  }
+
+  /** Returns the number of records written. */
+  public static long write(Inputs inputs, Filter filter, OutputStream out)
+      throws InputException, IOException {
+    return write(inputs, filter, out, CHUNK_BYTES);
+  }
+
+  /** With chunks of about this size. */
+  public static long write(Inputs inputs, Filter filter, OutputStream out, int chunkBytes)
+      throws InputException, IOException {
+    JfrExport export = new JfrExport(onlySource(inputs, filter), filter, out, chunkBytes);
+    inputs.read(export::accept);
+    export.finish();
+    return export.written;
+  }
+
+  private static Source onlySource(Inputs inputs, Filter filter) throws InputException {
+    List<Source> sources = inputs.sources().stream().filter(filter::passes).toList();
+    if (sources.size() != 1) {
+      throw new InputException(
+          "a JFR file is of one JVM, and the inputs have "
+              + sources.size()
+              + "; give one of them: "
+              + sources.stream()
+                  .limit(MOST_LISTED)
+                  .map(Source::locationName)
+                  .collect(Collectors.joining(", "))
+              + (sources.size() > MOST_LISTED ? ", ..." : ""));
+    }
+    return sources.getFirst();
+  }
+
+  private void accept(Sighting sighting) throws IOException {
+    Event event = sighting.event();
+    if (!sighting.source().equals(source) || event.type().kind() == Kind.JOURNAL) {
+      return;
+    }
+    if (file == null) {
+      first = event.time();
+      file = new JfrFile(out, folderName(), first, sighting.epochNanos(), chunkBytes);
+    }
+    last = event.time();
+    if (filter.passes(sighting)) {
+      file.add(event);
+      written++;
+    } else {
+      leftOut++;
+    }
+  }
+
+  private void finish() throws InputException, IOException {
+    if (file == null) {
+      throw new InputException(source.locationName() + ": has no record that JFR takes");
+    }
+    // The file can be an input in its turn, and must not pass for a whole recording.
+    if (leftOut > 0) {
+      Event gap = new Event(Gap.TYPE).reset(first, last - first);
+      gap.set(Gap.RECORDS, leftOut).set(Gap.CONTROL_PATH, true);
+      file.add(gap.set(Gap.REASON, "an export's filters left them out"));
+    }
+    file.finish();
+  }
+
+  private String folderName() {
+    Manifest process = source.manifest();
+    String name = String.valueOf(source.location().getFileName());
+    if (!source.isJfr() && name.matches(".+-.+-" + process.pid() + "(-\\d+)?")) {
+      return name;
+    }
+    return process.application()
+        + (JfrImport.lacksHost(process) ? "" : "-" + process.host())
+        + (process.pid() == 0 ? "" : "-" + process.pid());
+  }
+}

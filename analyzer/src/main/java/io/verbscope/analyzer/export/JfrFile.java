@@ -1,0 +1,176 @@
+package io.verbscope.analyzer.export;
+
+import io.verbscope.analyzer.export.JfrMetadata.Member;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.EventType.Kind;
+import io.verbscope.events.jfr.JfrColumn;
+import io.verbscope.events.jfr.JfrSchema;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jdk.jfr.AnnotationElement;
+import jdk.jfr.Category;
+import jdk.jfr.Description;
+import jdk.jfr.Enabled;
+import jdk.jfr.Label;
+import jdk.jfr.StackTrace;
+import jdk.jfr.Timespan;
+import jdk.jfr.Timestamp;
+
+/**
+ * Writes records as the agent's JFR events, a chunk at a time. Mission Control's writer would hold
+ * the whole file in memory. A tick is a nanosecond since the file's start.
+ */
+final class JfrFile {
+  private static final int HEADER_BYTES = 68;
+  private static final int MAGIC = 0x464c5200;
+  private static final int VERSION_2_1 = 0x0002_0001;
+  private static final int COMPRESSED_NUMBERS = 1;
+  private static final int LAST_CHUNK = 2;
+  private static final long TICKS_PER_SECOND = 1_000_000_000;
+  private static final List<Member> COMMON =
+      List.of(
+          Member.of(
+              "long",
+              "startTime",
+              "Start Time",
+              new AnnotationElement(Timestamp.class, Timestamp.TICKS)),
+          Member.of(
+              "long",
+              "duration",
+              "Duration",
+              new AnnotationElement(Timespan.class, Timespan.TICKS)),
+          Member.of(JfrMetadata.THREAD, "eventThread", "Event Thread"),
+          Member.of(JfrMetadata.STACK, "stackTrace", "Stack Trace"));
+
+  /** An event type has a JFR type for each way in which it can end. */
+  private record Variety(int type, boolean isFailure, boolean isEntry) {}
+
+  private record Declared(long id, List<JfrColumn> columns) {}
+
+  private final OutputStream out;
+  private final String folderName;
+  private final long origin;
+  private final long originEpochNanos;
+  private final int chunkBytes;
+  private final JfrMetadata metadata = new JfrMetadata();
+  private final JfrConstants constants = new JfrConstants();
+  private final Map<Variety, Declared> declared = new HashMap<>();
+  private final JfrBytes chunk = new JfrBytes();
+  private final JfrBytes body = new JfrBytes();
+  private final long recordingType = declareRecording();
+  private long chunkStart;
+  private long latestStart;
+  private long latestEnd;
+
+  /** {@code origin} is a time of the records' clock that is no later than any of them. */
+  JfrFile(OutputStream out, String folderName, long origin, long originEpochNanos, int chunkBytes) {
+    this.out = out;
+    this.folderName = folderName;
+    this.origin = origin;
+    this.originEpochNanos = originEpochNanos;
+    this.chunkBytes = chunkBytes;
+  }
+
+  void add(Event event) throws IOException {
+    if (chunk.size() >= chunkBytes) {
+      endChunk(latestStart, 0);
+    }
+    EventType type = event.type();
+    Variety variety =
+        new Variety(type.id(), type.kind() == Kind.DATA && event.failed(), event.isEntry());
+    Declared jfrType = declared.computeIfAbsent(variety, _ -> declare(type, variety));
+    long thread = constants.thread(event.threadId(), event.threadName());
+    body.clear().number(jfrType.id).number(event.time() - origin).number(event.duration());
+    body.number(thread).number(constants.stack(event.stack()));
+    for (JfrColumn column : jfrType.columns) {
+      switch (column.value().apply(event)) {
+        case Long number -> body.number(number);
+        case Boolean truth -> body.truth(truth);
+        case String text -> body.text(text);
+        case null, default -> body.text(null);
+      }
+    }
+    if (JfrSchema.hasCallingThread(type)) {
+      body.number(thread);
+    }
+    chunk.event(body);
+    latestStart = Math.max(latestStart, event.time() - origin);
+    latestEnd = Math.max(latestEnd, event.endTime() - origin);
+  }
+
+  void finish() throws IOException {
+    endChunk(latestEnd, LAST_CHUNK);
+  }
+
+  private void endChunk(long end, int flags) throws IOException {
+    body.clear().number(recordingType).number(end).number(0).number(0).number(0).text(folderName);
+    chunk.event(body);
+    long constantsAt = HEADER_BYTES + (long) chunk.size();
+    chunk.event(constants.toEvent(end, metadata));
+    long metadataAt = HEADER_BYTES + (long) chunk.size();
+    chunk.event(metadata.toEvent(end));
+
+    ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES).putInt(MAGIC).putInt(VERSION_2_1);
+    header.putLong(HEADER_BYTES + (long) chunk.size()).putLong(constantsAt).putLong(metadataAt);
+    header.putLong(originEpochNanos + chunkStart).putLong(end - chunkStart);
+    header.putLong(chunkStart).putLong(TICKS_PER_SECOND).putInt(COMPRESSED_NUMBERS | flags);
+    out.write(header.array());
+    chunk.writeTo(out);
+    chunk.clear();
+    chunkStart = end;
+  }
+
+  private Declared declare(EventType type, Variety variety) {
+    List<JfrColumn> columns =
+        type.fields().stream().flatMap(field -> JfrColumn.of(field).stream()).toList();
+    List<Member> members = new ArrayList<>(COMMON);
+    columns.forEach(column -> members.add(Member.of(column.descriptor())));
+    if (JfrSchema.hasCallingThread(type)) {
+      members.add(Member.of(JfrMetadata.THREAD, JfrSchema.CALLING_THREAD, "Calling Thread"));
+    }
+    long id =
+        variety.isEntry
+            ? metadata.declareEvent(
+                JfrSchema.neverReturnedName(type),
+                describe(
+                    type.label() + " Never Returned",
+                    "The journal has no return from this call",
+                    "Errors"),
+                members)
+            : metadata.declareEvent(
+                variety.isFailure ? type.jfrFailureName() : type.jfrName(),
+                JfrSchema.annotations(type, variety.isFailure).stream()
+                    .filter(JfrFile::isForReaders)
+                    .toList(),
+                members);
+    return new Declared(id, columns);
+  }
+
+  private long declareRecording() {
+    List<Member> members = new ArrayList<>(COMMON);
+    members.add(Member.of(String.class.getName(), JfrSchema.FOLDER, "Folder Name"));
+    return metadata.declareEvent(
+        JfrSchema.RECORDING,
+        describe("Recording", "Where the journal of this process is", "Recorder"),
+        members);
+  }
+
+  // The others are defaults of settings, which a file does not have.
+  private static boolean isForReaders(AnnotationElement annotation) {
+    return !List.of(Enabled.class.getName(), StackTrace.class.getName())
+        .contains(annotation.getTypeName());
+  }
+
+  private static List<AnnotationElement> describe(String label, String meaning, String category) {
+    return List.of(
+        new AnnotationElement(Label.class, label),
+        new AnnotationElement(Description.class, meaning),
+        new AnnotationElement(Category.class, new String[] {"RDMA", category}));
+  }
+}

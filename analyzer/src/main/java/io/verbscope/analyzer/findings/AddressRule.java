@@ -1,0 +1,208 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Sockets;
+import io.verbscope.analyzer.machine.Machine;
+import io.verbscope.analyzer.trace.CmId;
+import io.verbscope.analyzer.trace.FailedCall;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.Status;
+import io.verbscope.events.Event;
+import io.verbscope.events.Field;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.CmEvents.BindAddress;
+import io.verbscope.events.catalog.CmEvents.GetCmEvent;
+import io.verbscope.events.catalog.CmEvents.ResolveAddress;
+import io.verbscope.events.catalog.HostEvents.HostAddress;
+import io.verbscope.events.catalog.HostEvents.HostGid;
+import io.verbscope.events.catalog.HostEvents.HostInterface;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.events.catalog.ResolutionEvents.AddressResolution;
+import io.verbscope.events.catalog.ResolutionEvents.FindGid;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** {@code address}: an address that RDMA cannot use, set beside the host's tables. */
+final class AddressRule implements Rule {
+  private static final String KIND = "address";
+  private static final Set<String> NO_WAY = Set.of("ETIMEDOUT", "ENETUNREACH", "EHOSTUNREACH");
+  private static final Set<String> NO_DEVICE = Set.of("ENODEV", "EADDRNOTAVAIL", "ENOENT");
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    diagnosis.forOpenErrors(
+        error -> {
+          Verdict verdict =
+              Objects.equals(error.status(), Status.RETRIES_EXCEEDED)
+                  ? StaleGids.under(error, diagnosis.clocks())
+                  : null;
+          if (verdict != null) {
+            diagnosis.report(KIND, error, verdict);
+          }
+        });
+    diagnosis.forFailedCalls(
+        (process, failed) -> {
+          Draft draft = draftOf(process, failed);
+          if (draft != null) {
+            diagnosis.report(draft);
+          }
+        });
+    // Its record tells of the resolution's call too.
+    diagnosis.forFailedCalls(
+        (_, failed) -> {
+          if (failed.event().is(ResolveAddress.TYPE)) {
+            diagnosis.tell(failed.call());
+          }
+        });
+  }
+
+  private static @Nullable Draft draftOf(ProcessTrace process, FailedCall failed) {
+    Event event = failed.event();
+    if (event.is(AddressResolution.TYPE)) {
+      return ofResolution(process, failed);
+    }
+    Verdict verdict = null;
+    if (event.is(BindAddress.TYPE) && NO_DEVICE.contains(failed.errno())) {
+      verdict = ofOwnAddress(process, textOf(event, BindAddress.ID.localAddress()));
+    } else if (event.is(FindGid.TYPE) && failed.success() == null && event.has(FindGid.ADDRESS)) {
+      verdict = ofOwnAddress(process, textOf(event, FindGid.ADDRESS));
+    } else if (event.is(ModifyQp.TYPE)
+        && event.has(ModifyQp.DEST_GID)
+        && !BadTransitionRule.breaksTheRules(failed)) {
+      verdict =
+          NO_WAY.contains(failed.errno())
+              ? unreachable(process, textOf(event, ModifyQp.DEST_GID), failed.errno())
+              : StaleGids.in(process, failed);
+    } else if (event.is(GetCmEvent.TYPE) && CmId.nameOf(failed.call()).equals("UNREACHABLE")) {
+      String peer = Sockets.in(event, GetCmEvent.ID.peerAddress(), GetCmEvent.ID.peerPort());
+      return Words.draft(
+          KIND,
+          failed,
+          process.source() + " got UNREACHABLE as it connected to " + peer + ".",
+          new Verdict(
+              "unreachable",
+              "The request went unanswered.",
+              List.of(),
+              "Check that the peer's port is up, that UDP port 4791 passes between them, and that"
+                  + " its listener reads its events."));
+    }
+    return verdict == null ? null : Words.draft(KIND, failed, Words.failure(failed), verdict);
+  }
+
+  private static Draft ofResolution(ProcessTrace process, FailedCall failed) {
+    Event event = failed.event();
+    String destination = textOf(event, AddressResolution.DESTINATION);
+    String source = textOf(event, AddressResolution.SOURCE);
+    String status = textOf(event, AddressResolution.STATUS);
+    String symptom =
+        "%s could not resolve %s%s, after %s."
+            .formatted(
+                process.source(),
+                destination,
+                status.isEmpty() ? "" : ": " + status,
+                Words.duration(event.duration()));
+    Verdict verdict;
+    if (NO_WAY.contains(status)) {
+      verdict = unreachable(process, destination, status);
+    } else if (NO_DEVICE.contains(status) && !source.isEmpty() && !Sockets.isWildcard(source)) {
+      verdict = ofOwnAddress(process, source);
+    } else if (status.equals("ENODEV")) {
+      verdict =
+          new Verdict(
+              "not-an-rdma-interface",
+              "The route to it leaves by an interface that has no RDMA device.",
+              List.of(),
+              "Connect to the peer's address on the RDMA network; 'ip route get "
+                  + destination
+                  + "' shows the interface. "
+                  + rdmaAddressesOf(process));
+    } else {
+      verdict =
+          Verdict.open(
+              "",
+              "Try 'verbscope resolve -d "
+                  + destination
+                  + "' on that host. "
+                  + rdmaAddressesOf(process));
+    }
+    return Words.draft(KIND, failed, symptom, verdict);
+  }
+
+  private static Verdict ofOwnAddress(ProcessTrace process, String address) {
+    Machine machine = process.machine();
+    List<Sighting> own =
+        machine.history(HostAddress.TYPE, row -> textOf(row, HostAddress.ADDRESS).equals(address));
+    List<Sighting> gids =
+        machine.history(HostGid.TYPE, row -> textOf(row, HostGid.GID).equals(address));
+    String advice =
+        "Use an address of an RDMA interface; a host's name often stands for another. "
+            + rdmaAddressesOf(process);
+    if (!gids.isEmpty() && Machine.isRemoval(gids.getLast().event(), HostGid.ROW)) {
+      return new Verdict(
+          "stale-gid",
+          address + " had been taken out of the GID table.",
+          List.of(Words.record(gids.getLast())),
+          advice);
+    }
+    if (own.isEmpty() || !gids.isEmpty()) {
+      return Verdict.open(
+          own.isEmpty() ? address + " was not seen among the host's addresses." : "", advice);
+    }
+    String name = textOf(own.getLast().event(), HostAddress.INTERFACE_NAME);
+    boolean overInfiniband =
+        !machine
+            .history(
+                HostInterface.TYPE,
+                row ->
+                    row.has(HostInterface.PKEY)
+                        && (name.isEmpty() || row.text(HostInterface.INTERFACE_NAME).equals(name)))
+            .isEmpty();
+    return overInfiniband
+        ? Verdict.open("", advice)
+        : new Verdict(
+            "not-an-rdma-interface",
+            address
+                + " is this host's"
+                + (name.isEmpty() ? "" : ", on " + name)
+                + ", but no RDMA device has it.",
+            List.of(Words.record(own.getLast())),
+            advice);
+  }
+
+  private static Verdict unreachable(ProcessTrace process, String destination, String errno) {
+    return new Verdict(
+            "unreachable",
+            errno.equals("ENETUNREACH")
+                ? "The host has no route to " + destination + "."
+                : "Nothing at " + destination + " answered the neighbour look-up.",
+            List.of(),
+            "Check the address, and 'ip route get "
+                + destination
+                + "' and ping on that host. "
+                + rdmaAddressesOf(process))
+        .blaming(destination);
+  }
+
+  private static String rdmaAddressesOf(ProcessTrace process) {
+    Map<String, Sighting> latest = new LinkedHashMap<>();
+    for (Sighting row : process.machine().history(HostGid.TYPE, _ -> true)) {
+      latest.put(textOf(row.event(), HostGid.GID), row);
+    }
+    latest.keySet().removeIf(gid -> gid.isEmpty() || gid.startsWith("fe80:"));
+    List<Sighting> gids =
+        latest.values().stream()
+            .filter(row -> !Machine.isRemoval(row.event(), HostGid.ROW))
+            .toList();
+    return gids.isEmpty()
+        ? ""
+        : "Its RDMA addresses are " + Tables.valuesOf(gids, HostGid.GID) + ".";
+  }
+
+  private static String textOf(Event event, Field field) {
+    return event.has(field) ? Sockets.plain(FieldText.of(event, field)) : "";
+  }
+}

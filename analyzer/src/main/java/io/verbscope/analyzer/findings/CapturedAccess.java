@@ -1,0 +1,52 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.flows.Flow;
+import io.verbscope.analyzer.flows.Shot;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Sockets;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Why a captured access was refused, when only the responder is recorded. */
+final class CapturedAccess {
+  /** A capture file's clock is unknown, and another run may have had the same numbers. */
+  private static final long MOST_CLOCK_ERROR_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  private CapturedAccess() {}
+
+  /** Null unless the request is captured, and one wholly recorded queue pair is its responder. */
+  static @Nullable Verdict verdictOn(Flow flow, Diagnosis diagnosis) {
+    Shot nak = requireNonNull(flow.refusal());
+    Shot request = flow.refused();
+    RemoteAccess access = request == null ? null : RemoteAccess.of(request, nak);
+    if (access == null) {
+      return null;
+    }
+    List<QueuePair> responders =
+        diagnosis.queuePairsNumbered(flow.queuePair()).stream()
+            .filter(end -> isResponder(end, flow) && wasAliveAt(end, nak.epochNanos()))
+            .toList();
+    if (responders.size() != 1 || !responders.getFirst().process().isControlPathWhole()) {
+      return null;
+    }
+    return new RemoteAccessCause(access, responders.getFirst(), diagnosis.clocks()).find();
+  }
+
+  private static boolean isResponder(QueuePair end, Flow flow) {
+    return Sockets.plain(String.valueOf(end.address())).equals(flow.hosts().destination())
+        && Sockets.plain(String.valueOf(end.peerAddress())).equals(flow.hosts().source())
+        && Objects.equals(end.attribute(ModifyQp.DEST_QP), (long) flow.requester());
+  }
+
+  private static boolean wasAliveAt(QueuePair end, long epochNanos) {
+    Sighting last = requireNonNull(end.end() != null ? end.end() : end.process().last());
+    return end.beginning().epochNanos() - MOST_CLOCK_ERROR_NANOS <= epochNanos
+        && epochNanos <= last.epochNanos() + MOST_CLOCK_ERROR_NANOS;
+  }
+}

@@ -1,0 +1,233 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.flows.Attempt;
+import io.verbscope.analyzer.flows.Episode;
+import io.verbscope.analyzer.flows.Episode.Sign;
+import io.verbscope.analyzer.flows.Flow;
+import io.verbscope.analyzer.flows.Hosts;
+import io.verbscope.analyzer.flows.Shot;
+import io.verbscope.analyzer.flows.Tap;
+import io.verbscope.analyzer.input.Sockets;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.wire.Syndrome;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What captures show of connections that no recording has explained. */
+final class CapturedFlowRule implements Rule {
+  private static final long SEVERAL_ROUNDS = 3;
+  private static final String RECORD =
+      "Run both ends under the agent, and give their recordings to diagnose, for the cause.";
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    // Of the capture points that saw the same trouble, the first speaks for all.
+    Set<List<Object>> reported = new HashSet<>();
+    for (Tap tap : diagnosis.wire().taps()) {
+      for (Flow flow : tap.flows()) {
+        for (Draft draft :
+            diagnosis.isTold(flow) ? List.<Draft>of() : draftsOf(flow, tap, diagnosis)) {
+          int psn = requireNonNull(draft.sign.packet()).psn();
+          if (reported.add(
+              List.of(
+                  draft.kind,
+                  draft.severity,
+                  flow.hosts(),
+                  flow.queuePair(),
+                  draft.severity == Finding.Severity.ERROR ? psn : 0))) {
+            diagnosis.report(draft.folding(flushedBy(flow, diagnosis)));
+          }
+        }
+      }
+      for (Attempt attempt : tap.attempts()) {
+        if (attempt.unansweredRepeats() > 0
+            && reported.add(List.of(attempt.hosts(), attempt.queuePair()))) {
+          diagnosis.report(unanswered(attempt, tap));
+        }
+      }
+    }
+  }
+
+  private static List<Draft> draftsOf(Flow flow, Tap tap, Diagnosis diagnosis) {
+    List<Draft> drafts = new ArrayList<>();
+    Episode open = flow.open();
+    if (flow.refusal() != null) {
+      drafts.add(refused(flow, diagnosis));
+    } else if (open != null) {
+      drafts.add(stuck(flow, open, tap).warningIf(open.rounds() < SEVERAL_ROUNDS));
+    }
+    if (flow.losses() > 0) {
+      List<Evidence> evidence = Packets.ofFirstLoss(flow);
+      String symptom =
+          "Packets from "
+              + flow
+              + " were lost and sent again: "
+              + Words.count(flow.losses(), "episode")
+              + ", all recovered.";
+      if (!evidence.isEmpty()) {
+        drafts.add(
+            new Draft(
+                    "packet-loss",
+                    flow,
+                    symptom,
+                    evidence.getFirst(),
+                    Verdict.open("", lossAdvice(flow)))
+                .with(evidence)
+                .warningIf(true));
+      }
+    }
+    flow.recovered().stream()
+        .filter(episode -> episode.sign() == Sign.RNR_NAK)
+        .findFirst()
+        .ifPresent(
+            first ->
+                drafts.add(
+                    notReady(
+                            flow,
+                            first,
+                            Words.count(flow.recoveries(Sign.RNR_NAK), "episode")
+                                + ", all recovered")
+                        .warningIf(true)));
+    return drafts;
+  }
+
+  private static Draft refused(Flow flow, Diagnosis diagnosis) {
+    Shot nak = requireNonNull(flow.refusal());
+    Shot request = flow.refused();
+    int syndrome = requireNonNull(nak.syndrome()).value();
+    String kind =
+        syndrome == Syndrome.NAK_REMOTE_ACCESS
+            ? "remote-access"
+            : syndrome == Syndrome.NAK_REMOTE_OPERATION ? "remote-operation" : "invalid-request";
+    String check =
+        switch (kind) {
+          case "remote-access" ->
+              "Check that the responder still has a region with that rkey, which holds that range"
+                  + " and allows the operation. ";
+          case "remote-operation" ->
+              "Check the length and the key of the responder's next receive. ";
+          default ->
+              "Check that both ends have the same path_mtu, the responder's access flags and read"
+                  + " depth, and the length of its receives. ";
+        };
+    String symptom =
+        "A request from "
+            + flow
+            + " was refused with "
+            + nak.syndrome()
+            + (request == null ? "." : ": " + request + ".");
+    Verdict fromResponder =
+        syndrome == Syndrome.NAK_REMOTE_ACCESS ? CapturedAccess.verdictOn(flow, diagnosis) : null;
+    Verdict verdict = fromResponder != null ? fromResponder : Verdict.open("", check + RECORD);
+    return new Draft(kind, flow, symptom, Evidence.of(nak, nak.toString()), verdict)
+        .with(request == null ? null : Evidence.of(request, request.toString()));
+  }
+
+  private static Draft stuck(Flow flow, Episode episode, Tap tap) {
+    String rounds =
+        episode.rounds() == 0
+            ? "the capture ends before a resend"
+            : Words.count(episode.rounds(), "round") + " of resends made no progress";
+    if (episode.sign() == Sign.RNR_NAK) {
+      return notReady(flow, episode, rounds);
+    }
+    List<Evidence> evidence = Packets.of(episode);
+    Evidence sign = evidence.getLast();
+    if (flow.isOutOfStep()) {
+      Verdict verdict = Verdict.open(PsnMismatchRule.reasonOf(flow), PsnMismatchRule.ADVICE);
+      return new Draft(
+              PsnMismatchRule.KIND,
+              flow,
+              "Requests from " + flow + " are out of sequence; " + rounds + ".",
+              sign,
+              verdict)
+          .with(evidence);
+    }
+    if (episode.sign() == Sign.SEQUENCE_NAK) {
+      String symptom =
+          "The packet with PSN "
+              + episode.start().psn()
+              + " from "
+              + flow
+              + " was lost; "
+              + rounds
+              + ".";
+      return new Draft("packet-loss", flow, symptom, sign, Verdict.open("", lossAdvice(flow)))
+          .with(evidence);
+    }
+    String reason = flow.worked() ? "It had been answered before." : onlyOneWay(flow.hosts(), tap);
+    String symptom =
+        "Nothing answered PSN " + episode.start().psn() + " from " + flow + "; " + rounds + ".";
+    return new Draft(NoResponseRule.KIND, flow, symptom, sign, Verdict.open(reason, RECORD))
+        .with(evidence);
+  }
+
+  private static Draft notReady(Flow flow, Episode episode, String outcome) {
+    Verdict verdict =
+        Verdict.open(
+            "",
+            "Have "
+                + flow.hosts().destination()
+                + " post its receives before they are needed. "
+                + RECORD);
+    Evidence sign = Evidence.of(episode.start(), episode.start().toString());
+    return new Draft(
+            ReceiverNotReadyRule.KIND,
+            flow,
+            "Messages from " + flow + " found no receive: " + outcome + ".",
+            sign,
+            verdict)
+        .with(Packets.of(episode));
+  }
+
+  private static Draft unanswered(Attempt attempt, Tap tap) {
+    String place = attempt.hosts().source() + " qp " + attempt.queuePair();
+    String symptom =
+        "The request from "
+            + place
+            + " to connect to "
+            + attempt.target()
+            + " was sent "
+            + (attempt.unansweredRepeats() + 1)
+            + " times, and never answered.";
+    Verdict verdict =
+        Verdict.open(
+            onlyOneWay(attempt.hosts(), tap),
+            "Check that the request reaches that host, and that its listener reads its events.");
+    return new Draft(
+            NoResponseRule.KIND,
+            place,
+            symptom,
+            Evidence.of(attempt.request(), "REQ to " + attempt.target()),
+            verdict.blaming("REQ"))
+        .warningIf(attempt.wasMadeUpFor() || attempt.unansweredRepeats() < SEVERAL_ROUNDS);
+  }
+
+  /** A responder's recording has only the flushes that its refusal brought. */
+  private static List<Failure> flushedBy(Flow flow, Diagnosis diagnosis) {
+    return diagnosis.openFailures().stream()
+        .filter(
+            failure ->
+                flow.refusal() != null
+                    && failure.queuePair().number() == flow.queuePair()
+                    && Sockets.plain(String.valueOf(failure.queuePair().address()))
+                        .equals(flow.hosts().destination()))
+        .toList();
+  }
+
+  private static String onlyOneWay(Hosts hosts, Tap tap) {
+    return tap.saw(hosts.reversed())
+        ? ""
+        : "The capture has no packet at all from "
+            + hosts.destination()
+            + ", so it may hold one direction only.";
+  }
+
+  private static String lossAdvice(Flow flow) {
+    return Links.lossAdvice(flow.hosts().source(), flow.hosts().destination());
+  }
+}

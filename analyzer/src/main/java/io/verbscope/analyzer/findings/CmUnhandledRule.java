@@ -1,0 +1,80 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.CmId;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code cm-unhandled}: an event of the connection manager that the application left lying. */
+final class CmUnhandledRule implements Rule {
+  private static final String KIND = "cm-unhandled";
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    for (ProcessTrace process : diagnosis.trace().processes()) {
+      for (CmId id : process.isControlPathWhole() ? process.cmIds() : List.<CmId>of()) {
+        Draft draft = blocked(process, id);
+        draft = draft != null ? draft : ignored(process, id);
+        if (draft != null) {
+          diagnosis.report(draft);
+        }
+      }
+    }
+  }
+
+  private static @Nullable Draft blocked(ProcessTrace process, CmId id) {
+    Sighting destruction = id.destruction();
+    Sighting event = id.unacknowledged();
+    if (destruction == null
+        || event == null
+        || !destruction.event().isEntry()
+        || !NeverReturnedRule.isLongAgo(destruction, process)) {
+      return null;
+    }
+    return new Draft(
+        KIND,
+        id,
+        "rdma_destroy_id of "
+            + id
+            + " was still blocked after "
+            + NeverReturnedRule.ageOf(destruction, process)
+            + ".",
+        Evidence.withStack(destruction, "rdma_destroy_id never returned"),
+        new Verdict(
+            null,
+            "It waits for " + CmId.nameOf(event) + " to be acknowledged.",
+            List.of(
+                Evidence.withStack(
+                    event, CmId.nameOf(event) + " was read, and never acknowledged")),
+            "Call rdma_ack_cm_event for every event, on error paths too, before destroying its"
+                + " id."));
+  }
+
+  private static @Nullable Draft ignored(ProcessTrace process, CmId id) {
+    Sighting event = id.unanswered();
+    if (event == null
+        || process.forgotObjectsSince(event)
+        || !NeverReturnedRule.isLongAgo(event, process)) {
+      return null;
+    }
+    String name = CmId.nameOf(event);
+    return new Draft(
+            KIND,
+            id,
+            id
+                + " got "
+                + name
+                + ", and no call was made on it in the "
+                + NeverReturnedRule.ageOf(event, process)
+                + " that followed.",
+            Evidence.withStack(event, name + " was read"),
+            Verdict.open(
+                "",
+                "Handle "
+                    + name
+                    + " where that event is read: wake whatever waits for the connection, and"
+                    + " destroy the id."))
+        .as(Finding.Severity.WARNING);
+  }
+}

@@ -1,0 +1,119 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.findings.Finding.Severity;
+import io.verbscope.analyzer.flows.Congestion;
+import io.verbscope.analyzer.flows.Flow;
+import io.verbscope.analyzer.flows.Tap;
+import io.verbscope.analyzer.machine.Counters;
+import io.verbscope.analyzer.machine.Rise;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code congestion}: CNPs, ECN marks and pauses. They are a warning only beside loss or a stall.
+ */
+final class CongestionRule implements Rule {
+  private static final String KIND = "congestion";
+  private static final String AT_WORK =
+      "This is how a fabric slows its senders down. It needs attention only if latency or"
+          + " throughput suffer.";
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    diagnosis.wire().taps().forEach(tap -> captured(tap, diagnosis));
+    Set<String> reported = new HashSet<>();
+    for (ProcessTrace process : diagnosis.trace().processes()) {
+      for (Rise rise : process.machine().rises(Counters.CONGESTION)) {
+        String place = rise.link() + " on " + process.source().manifest().host();
+        List<Rise> losses =
+            Links.losses(
+                process,
+                List.of(rise.link()),
+                rise.earliest().plus(1),
+                rise.sample().start(),
+                diagnosis.clocks());
+        if (LinkRule.wasInUse(process, rise.link()) && reported.add(place + losses.isEmpty())) {
+          Verdict verdict =
+              losses.isEmpty()
+                  ? Verdict.open("", AT_WORK)
+                  : new Verdict(
+                      null,
+                      "Packets were lost at the same time.",
+                      Links.evidenceOf(losses),
+                      "Check that PFC covers this traffic class on every hop, or that ECN marks"
+                          + " before buffers overflow.");
+          diagnosis.report(
+              new Draft(
+                      KIND, place, place + " counted congestion.", Links.evidenceOf(rise), verdict)
+                  .as(losses.isEmpty() ? Severity.INFO : Severity.WARNING));
+        }
+      }
+    }
+  }
+
+  private static void captured(Tap tap, Diagnosis diagnosis) {
+    Congestion congestion = tap.congestion();
+    List<Evidence> evidence = new ArrayList<>();
+    StringJoiner signs = new StringJoiner(", ", tap + " has ", ".");
+    add(congestion.notifications(), "CNP", signs, evidence);
+    add(congestion.marks(), "ECN mark", signs, evidence);
+    add(congestion.pauses(), "PFC pause", signs, evidence);
+    if (evidence.isEmpty()) {
+      return;
+    }
+    Flow hurt = tap.flows().stream().filter(congestion::hurt).findFirst().orElse(null);
+    String reason =
+        (hurt == null ? "" : "Packets from " + hurt + " had to be sent again. ")
+            + prioritiesOf(congestion);
+    String advice =
+        hurt == null
+            ? AT_WORK
+            : "Check that PFC covers this traffic's priority on both hosts and every switch, or"
+                + " that ECN marks before buffers overflow. The traffic class is four times the"
+                + " DSCP.";
+    Draft draft =
+        new Draft(
+                KIND,
+                tap,
+                signs.toString(),
+                evidence.getFirst(),
+                Verdict.open(reason.strip(), advice))
+            .with(evidence);
+    diagnosis.report(draft.as(hurt == null ? Severity.INFO : Severity.WARNING));
+  }
+
+  // Which priority a DSCP value gets is each port's own setting, which no packet shows.
+  private static String prioritiesOf(Congestion congestion) {
+    List<Integer> paused = congestion.pausedPriorities();
+    if (paused.isEmpty()
+        || (congestion.vlanPriorities().isEmpty() && congestion.codePoints().isEmpty())) {
+      return "";
+    }
+    boolean tagged = !congestion.vlanPriorities().isEmpty();
+    List<Integer> used =
+        tagged
+            ? congestion.vlanPriorities()
+            : congestion.codePoints().stream().map(dscp -> dscp >> 3).distinct().toList();
+    return "The pauses are for priority %s, and the RDMA packets have %s%s."
+        .formatted(
+            paused,
+            tagged
+                ? "VLAN priority " + used
+                : "DSCP " + congestion.codePoints() + ", which by default is priority " + used,
+            Collections.disjoint(paused, used) ? ": the pauses do not protect them" : "");
+  }
+
+  private static void add(
+      Congestion.@Nullable Tally tally, String sign, StringJoiner signs, List<Evidence> evidence) {
+    if (tally != null) {
+      signs.add(Words.count(tally.count(), sign));
+      evidence.add(Evidence.of(tally.first(), "the first " + sign));
+    }
+  }
+}

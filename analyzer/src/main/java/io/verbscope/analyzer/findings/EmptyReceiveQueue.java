@@ -1,0 +1,115 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.wire.Syndrome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Finds why a peer had no receive for a message, over a span of the sender's time. */
+final class EmptyReceiveQueue {
+  private static final long FOREVER = 7;
+
+  private EmptyReceiveQueue() {}
+
+  /** {@code receive} is the one that was posted for the message in the end, if any. */
+  static Verdict explain(Request send, @Nullable Request receive, Stamp until, Clocks clocks) {
+    QueuePair peer = requireNonNull(send.queuePair().peer());
+    Source receiver = peer.process().source();
+    Stamp from = send.waitingSince();
+    long span = until.time() - from.time();
+    Standstill paused = Standstill.of(peer.process(), from, until, clocks);
+    List<Evidence> evidence = new ArrayList<>();
+    if (peer.attribute(ModifyQp.MIN_RNR_TIMER) != null) {
+      evidence.add(Words.setting(peer, ModifyQp.MIN_RNR_TIMER, false));
+    }
+    if (receive != null) {
+      evidence.add(
+          Evidence.of(
+              requireNonNull(receive.post()),
+              "the receive for message " + receive.message() + " was posted"));
+    }
+    if (paused.longest() != null && paused.proven() >= span / 2) {
+      evidence.add(paused.evidence());
+      return new Verdict(
+              "jvm-pause",
+              "%s had no receive left, and its JVM stood still for %s of the %s that the message waited."
+                  .formatted(receiver, Words.duration(paused.proven()), Words.duration(span)),
+              evidence,
+              "Keep enough receives posted to outlast a pause of "
+                  + Words.duration(paused.longest().nanos())
+                  + ", or shorten the pauses. "
+                  + patienceOf(send.queuePair(), peer))
+          .blaming(receiver.manifest().application());
+    }
+    if (paused.possible() >= span / 2) {
+      return new Verdict(
+          null,
+          receiver
+              + " had no receive for it. Its JVM had long pauses, and the clocks do not show"
+              + " whether at that time.",
+          evidence,
+          "Compare the time of the failure with 'verbscope events --call GcPause' on the peer. "
+              + patienceOf(send.queuePair(), peer));
+    }
+    return new Verdict(
+            "no-receive-posted",
+            receiver
+                + " was not paused, but had no receive for it"
+                + countsOf(send, receive, peer)
+                + ".",
+            evidence,
+            "Post the receive before the peer can send: first ones before connecting, and a new one"
+                + " before answering a message. "
+                + patienceOf(send.queuePair(), peer))
+        .blaming(receiver.manifest().application());
+  }
+
+  /** How long the peer tells a sender to wait; null if that is not recorded. */
+  static @Nullable Long timerNanosOf(QueuePair receiver) {
+    Long code = receiver.attribute(ModifyQp.MIN_RNR_TIMER);
+    return code == null
+        ? null
+        : TimeUnit.MICROSECONDS.toNanos(
+            new Syndrome(Syndrome.RNR_NAK | code.intValue()).waitMicros());
+  }
+
+  private static String countsOf(Request send, @Nullable Request receive, QueuePair peer) {
+    if (send.message() == null || peer.sharesReceives() || !peer.activity().isWhole()) {
+      return "";
+    }
+    return ": it is message "
+        + send.message()
+        + (receive != null
+            ? ", whose receive came late"
+            : ", and "
+                + Words.count(peer.activity().receivesPosted(), "receive")
+                + " had been posted");
+  }
+
+  private static String patienceOf(QueuePair sender, QueuePair receiver) {
+    Long retries = sender.attribute(ModifyQp.RNR_RETRY);
+    Long timer = timerNanosOf(receiver);
+    if (retries == null || timer == null) {
+      return "An rnr_retry of 7 waits for ever.";
+    }
+    if (retries != FOREVER) {
+      return "With rnr_retry %d the sender gives up after %s; with 7 it waits for ever."
+          .formatted(retries, Words.duration(retries * timer));
+    }
+    return Objects.equals(receiver.attribute(ModifyQp.MIN_RNR_TIMER), 0L)
+        ? "The peer's min_rnr_timer of 0 means 655 ms for each miss; 12 would mean 0.64 ms."
+        : "With rnr_retry 7 the sender tries again every "
+            + Words.duration(timer)
+            + " for ever, and reports nothing.";
+  }
+}

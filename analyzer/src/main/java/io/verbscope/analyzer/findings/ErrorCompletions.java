@@ -1,0 +1,156 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.flows.Episode;
+import io.verbscope.analyzer.flows.Flow;
+import io.verbscope.analyzer.flows.Shot;
+import io.verbscope.analyzer.input.Sockets;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Status;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.QueueEvents.CreateQp;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What every finding about an error completion has: its post, its packets, and what it broke. */
+final class ErrorCompletions {
+  private ErrorCompletions() {}
+
+  static Draft draft(String kind, Request error, Verdict verdict, Diagnosis diagnosis) {
+    QueuePair queuePair = error.queuePair();
+    long status = requireNonNull(error.status());
+    Long rkey = error.isCertain() && status == Status.REMOTE_ACCESS ? error.rkey() : null;
+    String symptom =
+        Words.request(error)
+            + " failed with "
+            + Status.describe(status)
+            + (rkey == null ? "." + peerOf(queuePair) : " on rkey " + FieldText.hex(rkey) + ".");
+    Evidence completion = Words.completion(error);
+    Draft draft = new Draft(kind, queuePair, symptom, completion, verdict);
+    draft
+        .with(error.isCertain() ? Words.post(error) : null)
+        .with(packetsOf(error, diagnosis))
+        .with(completion);
+    draft.folding(List.of(requireNonNull(queuePair.failure())));
+    diagnosis.tell(queuePair);
+
+    QueuePair peer = queuePair.peer() != null ? queuePair.peer() : queuePair.intendedPeer();
+    Failure peers = peer == null ? null : peer.failure();
+    if (peers != null && diagnosis.isOpen(peers) && follows(peers, error, diagnosis.clocks())) {
+      Request peersError = peers.error();
+      draft.folding(List.of(peers)).with(peersError == null ? null : Words.completion(peersError));
+      diagnosis.wire().flowsOf(peers.queuePair()).forEach(diagnosis::tell);
+      diagnosis.tell(peers.queuePair());
+    }
+    return draft;
+  }
+
+  /** Whether the error is of a receive that could not take a message, which failed for that too. */
+  static boolean refusedPeersMessage(Request error) {
+    QueuePair peer = error.queuePair().peer();
+    Failure peers = peer == null ? null : peer.failure();
+    Request peersError = peers == null ? null : peers.error();
+    if (peersError == null || !"RECV".equals(error.operation())) {
+      return false;
+    }
+    long status = requireNonNull(peersError.status());
+    return status == Status.INVALID_REQUEST || status == Status.REMOTE_OPERATION;
+  }
+
+  /** Why the peer's recording cannot be asked; null if it can. */
+  static @Nullable Verdict withoutPeer(QueuePair queuePair) {
+    QueuePair peer = queuePair.peer();
+    if (queuePair.isPeerInDoubt()) {
+      return Verdict.open(
+          "Queue pairs with the peer's address and number were recorded, but their times and first"
+              + " PSNs do not single one out.",
+          "Give diagnose the recordings of one run only. If they are, compare each end's sq_psn"
+              + " with the other's rq_psn in 'verbscope trace --json'.");
+    }
+    if (peer == null) {
+      String address = Objects.requireNonNullElse(queuePair.peerAddress(), "the other end");
+      return Verdict.open(
+          "Only the peer's recording can say why, and no input has its queue pair.",
+          "Run the peer at "
+              + Sockets.plain(address)
+              + " under the agent too, and give both recordings to diagnose.");
+    }
+    return peer.process().isControlPathWhole()
+        ? null
+        : Verdict.open(
+            "The recording of " + peer.process().source() + " lacks some control-path calls.",
+            GapRule.ADVICE);
+  }
+
+  /** Why the failed request is not known; null if it is. */
+  static @Nullable Verdict withoutRequest(Request error) {
+    if (error.post() != null && error.isCertain()) {
+      return null;
+    }
+    QueuePair queuePair = error.queuePair();
+    String doubt = "The recording does not settle which request that was, or what memory it named.";
+    if (queuePair.beginning().event().is(CreateQp.FOUND)) {
+      return Verdict.open(
+          doubt,
+          "Record from the start with -javaagent, so that the queue pair is seen from its"
+              + " creation.");
+    }
+    return Verdict.open(
+        doubt,
+        queuePair.process().lostRecordsSince(queuePair.beginning())
+            ? GapRule.adviceFor(queuePair.process())
+            : "Give each outstanding request a wr_id of its own, unsignaled ones too.");
+  }
+
+  // A queue pair in error answers nothing, and one that refuses a request goes into error.
+  private static boolean follows(Failure peers, Request error, Clocks clocks) {
+    Request peersError = peers.error();
+    if (peersError == null) {
+      return Status.isRefusalByPeer(requireNonNull(error.status()));
+    }
+    if (Objects.equals(peersError.status(), Status.RETRIES_EXCEEDED)) {
+      return Objects.equals(error.status(), Status.RETRIES_EXCEEDED)
+          || !clocks.precedes(
+              requireNonNull(peersError.completion()),
+              Objects.requireNonNullElse(error.post(), requireNonNull(error.completion())));
+    }
+    return refusedPeersMessage(peersError) || refusedPeersMessage(error);
+  }
+
+  private static List<Evidence> packetsOf(Request error, Diagnosis diagnosis) {
+    List<Flow> flows =
+        error.isSend() || error.post() == null ? diagnosis.wire().flowsOf(error) : List.of();
+    flows.forEach(diagnosis::tell);
+    for (Flow flow : flows) {
+      Shot refusal = flow.refusal();
+      Episode episode = flow.open();
+      if (refusal != null) {
+        return List.of(Evidence.of(refusal, refusal + " from " + flow.hosts().destination()));
+      }
+      if (episode != null) {
+        return Packets.of(episode);
+      }
+    }
+    return List.of();
+  }
+
+  private static String peerOf(QueuePair queuePair) {
+    if (queuePair.peer() != null) {
+      return " Its peer is " + queuePair.peer() + ".";
+    }
+    String address = queuePair.peerAddress();
+    return address == null || queuePair.intendedPeer() != null
+        ? ""
+        : " Its peer is qp "
+            + queuePair.attribute(ModifyQp.DEST_QP)
+            + " at "
+            + Sockets.plain(address)
+            + ".";
+  }
+}

@@ -1,0 +1,37 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.flows.Shot;
+import io.verbscope.analyzer.input.Sighting;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record, a captured packet, or a packet that a recording captured; and what it shows.
+ *
+ * @param showStack whether the record's stack is part of the answer
+ */
+public record Evidence(
+    @Nullable Sighting sighting, @Nullable Shot packet, String summary, boolean showStack) {
+  static Evidence of(Sighting sighting, String summary) {
+    return new Evidence(sighting, null, summary, false);
+  }
+
+  static Evidence withStack(Sighting sighting, String summary) {
+    return new Evidence(sighting, null, summary, true);
+  }
+
+  static Evidence of(Shot packet, String summary) {
+    return new Evidence(packet.record(), packet, summary, false);
+  }
+
+  /** By its own host's clock. */
+  public long epochNanos() {
+    return sighting != null ? sighting.epochNanos() : requireNonNull(packet).epochNanos();
+  }
+
+  /** The Java stack, if it is to be shown. */
+  public @Nullable String stack() {
+    return showStack && sighting != null ? sighting.event().stack() : null;
+  }
+}

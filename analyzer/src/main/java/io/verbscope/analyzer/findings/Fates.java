@@ -1,0 +1,125 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.machine.CrashLog;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.QueuePair;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a recording proves about the end of a queue pair or of its process. */
+final class Fates {
+  /** A process that is killed was last heard of at most a heartbeat before, and is missed soon. */
+  private static final long TOGETHER_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+  private Fates() {}
+
+  /** The call that took a queue pair out of service: a move to ERR, a reset or its destruction. */
+  static @Nullable Sighting teardown(QueuePair queuePair) {
+    Sighting moved = queuePair.moveTo("ERR");
+    return moved != null ? moved : queuePair.end();
+  }
+
+  /** The last moment at which it is not known to have been out of service. */
+  static Stamp serviceEnd(QueuePair queuePair) {
+    Failure failure = queuePair.failure();
+    return Stream.of(
+            teardown(queuePair),
+            failure == null ? null : failure.firstSeen(),
+            queuePair.process().last())
+        .filter(Objects::nonNull)
+        .map(Sighting::start)
+        .min(Comparator.comparingLong(Stamp::time))
+        .orElseThrow();
+  }
+
+  /** Whether its recording has all that happened to it up to that moment. */
+  static boolean reaches(QueuePair queuePair, Stamp moment, Clocks clocks) {
+    ProcessTrace process = queuePair.process();
+    return queuePair.end() != null
+        || process.exited()
+        || clocks.precedes(moment, requireNonNull(process.last()).start());
+  }
+
+  static Verdict endsTooSoon(ProcessTrace process) {
+    return Verdict.open(
+        "The recording of "
+            + process.source()
+            + " may end before the failure"
+            + (process.coverage().wasStopped()
+                ? "."
+                : ", with no exit record. A kill looks like that, and so does a copy that was taken"
+                    + " early."),
+        "Copy the peer's recording again. If it has not grown, look for a kill: the kernel's log"
+            + " for the OOM killer, and the supervisor's. After a crash, put hs_err_pid"
+            + process.source().manifest().pid()
+            + ".log beside the recording.");
+  }
+
+  /**
+   * The verdict that a process was gone before a failure, if that is proven.
+   *
+   * @param sign a record of the survivor that only the end of that process, or a call that its
+   *     recording would have, brings about
+   */
+  static @Nullable Verdict exited(
+      ProcessTrace process, Sighting failure, @Nullable Evidence sign, Clocks clocks) {
+    Source source = process.source();
+    Sighting last = requireNonNull(process.last());
+    Sighting exit = process.exit();
+    String meanwhile = " Treat the error as the loss of that peer, and reconnect.";
+    if (exit != null) {
+      return clocks.precedes(exit.start(), failure.end())
+          ? gone(
+              source + " had exited.",
+              List.of(Evidence.of(exit, "the JVM shut down in order")),
+              "Have "
+                  + source
+                  + " wait until its peers are done before it exits, or tell them first."
+                  + meanwhile,
+              source)
+          : null;
+    }
+    if (process.coverage().wasStopped() || !clocks.precedes(last.start(), failure.end())) {
+      return null;
+    }
+    CrashLog crash = process.crashLog();
+    if (crash != null) {
+      return gone(
+          source + " had crashed: " + crash + ".",
+          List.of(Evidence.of(last, "its last record")),
+          "Start from " + crash.file() + "." + meanwhile,
+          source);
+    }
+    if (sign == null
+        || process.machine().lastHeartbeat() == null
+        || !clocks.isWithin(last.start(), requireNonNull(sign.sighting()).end(), TOGETHER_NANOS)) {
+      return null;
+    }
+    return gone(
+        source
+            + " was gone: its heartbeats stop, with no exit record, just as its kernel closed the"
+            + " connection.",
+        List.of(Evidence.of(last, "its last record"), sign),
+        "Find what killed it on "
+            + source.manifest().host()
+            + ": the kernel's log for the OOM killer, and the supervisor's."
+            + meanwhile,
+        source);
+  }
+
+  private static Verdict gone(
+      String reason, List<Evidence> evidence, String advice, Source source) {
+    return new Verdict("peer-exited", reason, evidence, advice).blaming(source);
+  }
+}

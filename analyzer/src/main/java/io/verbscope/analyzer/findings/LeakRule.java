@@ -1,0 +1,75 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.Population;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.events.catalog.UcxWorkEvents.UcpRequest;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * {@code leak}: objects or requests from one stack whose number only grows while the process works.
+ * A pool stops growing, and what is merely open at the end never grew.
+ */
+final class LeakRule implements Rule {
+  private static final long FEWEST = 100;
+  private static final long SHORTEST_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    for (ProcessTrace process : diagnosis.trace().processes()) {
+      for (Population population : process.populations()) {
+        if (isLeak(population, process)) {
+          diagnosis.report(draftOf(population, process).as(Finding.Severity.WARNING));
+        }
+      }
+    }
+  }
+
+  private static boolean isLeak(Population population, ProcessTrace process) {
+    long first = population.first().event().time();
+    long latest = population.latest().event().time();
+    long span = latest - first;
+    boolean isSeenWhole =
+        process.isControlPathWhole()
+            && !(isOfRequests(population) && process.lostRecordsSince(population.first()));
+    return population.alive() >= FEWEST
+        && span >= SHORTEST_NANOS
+        && isSeenWhole
+        && population.onlyGrew()
+        && process.calls().firstWork() <= first + span / 2
+        && process.calls().lastWork() <= latest + span / 4;
+  }
+
+  private static Draft draftOf(Population population, ProcessTrace process) {
+    Sighting first = population.first();
+    String title = first.event().type().title();
+    boolean requests = isOfRequests(population);
+    String symptom =
+        "In %s, the %s from %s grew steadily to %d over %s, and %d of them ever %s."
+            .formatted(
+                process.source(),
+                requests ? "unfinished requests" : "live objects",
+                title,
+                population.alive(),
+                Words.duration(population.latest().event().time() - first.event().time()),
+                population.created() - population.alive(),
+                requests ? "ended" : "got freed");
+    String advice =
+        requests
+            ? "Progress the worker until these end, or cancel them; check that each receive has a"
+                + " sender."
+            : "Free each one when it is done with, on error paths too. The garbage collector does"
+                + " not. Start from that stack.";
+    return new Draft(
+            "leak",
+            process.source(),
+            symptom,
+            Evidence.withStack(population.latest(), "the latest " + title),
+            Verdict.open("", advice).blaming(title))
+        .with(Evidence.of(first, "the first " + title));
+  }
+
+  private static boolean isOfRequests(Population population) {
+    return population.first().event().is(UcpRequest.TYPE);
+  }
+}

@@ -1,0 +1,83 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.machine.Counters;
+import io.verbscope.analyzer.machine.Outage;
+import io.verbscope.analyzer.machine.Rise;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** {@code link}: a port in use went down, or counted errors, and no failure has it as its cause. */
+final class LinkRule implements Rule {
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    // Each process on a host records the same ports.
+    Map<String, List<Outage>> blamed = new HashMap<>();
+    for (ProcessTrace process : diagnosis.trace().processes()) {
+      for (Outage outage : process.machine().outages()) {
+        if (diagnosis.isTold(outage.down())) {
+          blamed
+              .computeIfAbsent(placeOf(process, outage.link()), _ -> new ArrayList<>())
+              .add(outage);
+        }
+      }
+    }
+    Set<String> reported = new HashSet<>();
+    for (ProcessTrace process : diagnosis.trace().processes()) {
+      for (String link : process.machine().links()) {
+        String place = placeOf(process, link);
+        Draft draft =
+            wasInUse(process, link)
+                ? draftOf(process, link, blamed.getOrDefault(place, List.of()))
+                : null;
+        if (draft != null && reported.add(place)) {
+          diagnosis.report(draft.as(Finding.Severity.WARNING));
+        }
+      }
+    }
+  }
+
+  static boolean wasInUse(ProcessTrace process, String link) {
+    return process.links().contains(link)
+        || (!process.ucx().objects().isEmpty() && UcxCause.linksOf(process).contains(link));
+  }
+
+  private static @Nullable Draft draftOf(ProcessTrace process, String link, List<Outage> blamed) {
+    List<Outage> outages =
+        process.machine().outages().stream()
+            .filter(
+                outage ->
+                    outage.link().equals(link)
+                        && !outage.isInitial()
+                        && blamed.stream().noneMatch(outage::overlaps))
+            .toList();
+    List<Rise> errors =
+        process.machine().rises(Counters.LINK).stream()
+            .filter(rise -> rise.link().equals(link) && blamed.isEmpty())
+            .toList();
+    if (outages.isEmpty() && errors.isEmpty()) {
+      return null;
+    }
+    List<Evidence> evidence =
+        new ArrayList<>(outages.isEmpty() ? List.of() : Links.evidenceOf(outages.getFirst()));
+    evidence.addAll(Links.evidenceOf(errors));
+    String place = placeOf(process, link);
+    String what = outages.isEmpty() ? "counted errors" : "went down";
+    Verdict verdict =
+        Verdict.open(
+            "", "Check that port's cable, transceiver and switch port, and the host's kernel log.");
+    String symptom =
+        place + " " + what + (outages.size() > 1 ? " " + outages.size() + " times." : ".");
+    return new Draft("link", place, symptom, evidence.getFirst(), verdict.blaming(what))
+        .with(evidence);
+  }
+
+  private static String placeOf(ProcessTrace process, String link) {
+    return link + " on " + process.source().manifest().host();
+  }
+}

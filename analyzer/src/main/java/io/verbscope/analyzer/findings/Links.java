@@ -1,0 +1,132 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.machine.Counters;
+import io.verbscope.analyzer.machine.Outage;
+import io.verbscope.analyzer.machine.Rise;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** What the hosts' records say of the links under a connection, for verbs and UCX alike. */
+final class Links {
+  private static final long LOOK_BACK_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  // A port's state is read every second, so one that was down by then is not first seen later.
+  private static final long NOTICED_WITHIN_NANOS = TimeUnit.MILLISECONDS.toNanos(1500);
+
+  private Links() {}
+
+  /** An outage that had begun by a failure, and had not ended before the wait for it. */
+  static @Nullable Outage outage(
+      ProcessTrace process,
+      @Nullable String link,
+      Stamp waitingSince,
+      Stamp failure,
+      Clocks clocks) {
+    for (Outage outage : process.machine().outages()) {
+      Sighting up = outage.up();
+      if (outage.link().equals(link)
+          && clocks.precedes(outage.earliest(), failure)
+          && clocks.isWithin(failure, outage.down().start(), NOTICED_WITHIN_NANOS)
+          && (up == null || clocks.precedes(waitingSince, up.start()))) {
+        return outage;
+      }
+    }
+    return null;
+  }
+
+  /** The first is blamed; the others are its other end, or other ports that UCX could use. */
+  static Verdict portDown(List<Outage> outages) {
+    Outage outage = outages.getFirst();
+    String host = outage.down().source().manifest().host();
+    Sighting up = outage.up();
+    return new Verdict(
+            "port-down",
+            outage.link()
+                + " on "
+                + host
+                + " was down"
+                + (up == null
+                    ? ", and did not come back."
+                    : ", for about "
+                        + Words.duration(up.event().time() - outage.down().event().time())
+                        + "."),
+            outages.stream().flatMap(each -> evidenceOf(each).stream()).toList(),
+            "Check the cable, the transceiver and the switch port of "
+                + outage.link()
+                + " on "
+                + host
+                + ", and that host's kernel log. A connection does not recover by itself: make a"
+                + " new one once the port is back.")
+        .blaming(host + " " + outage.link());
+  }
+
+  static List<Evidence> evidenceOf(Outage outage) {
+    long within = outage.down().event().time() - outage.earliest().time();
+    Evidence down =
+        Evidence.of(
+            outage.down(),
+            outage.link()
+                + " went down"
+                + (within == 0 ? "" : ", at most " + Words.duration(within) + " before"));
+    Sighting up = outage.up();
+    return up == null
+        ? List.of(down)
+        : List.of(down, Evidence.of(up, outage.link() + " was up again"));
+  }
+
+  /**
+   * The counters that rose on some links in the half minute before a moment, and since {@code
+   * from}. Both moments may be another host's.
+   */
+  static List<Rise> rises(
+      ProcessTrace process,
+      Collection<String> links,
+      Counters meaning,
+      Stamp from,
+      Stamp until,
+      Clocks clocks) {
+    Stamp recently = until.plus(-LOOK_BACK_NANOS);
+    return process.machine().rises(meaning).stream()
+        .filter(rise -> links.contains(rise.link()))
+        .filter(rise -> clocks.areApart(rise.earliest(), until, 0))
+        .filter(rise -> clocks.areApart(from, rise.sample().start(), 0))
+        .filter(rise -> clocks.areApart(recently, rise.sample().start(), 0))
+        .toList();
+  }
+
+  /** Signs that only some packets were lost. Soft-RoCE also counts those behind an RNR NAK so. */
+  static List<Rise> losses(
+      ProcessTrace process, Collection<String> links, Stamp from, Stamp until, Clocks clocks) {
+    List<Rise> notReady = rises(process, links, Counters.NOT_READY, from, until, clocks);
+    return rises(process, links, Counters.SEQUENCE, from, until, clocks).stream()
+        .filter(rise -> notReady.stream().noneMatch(rise::overlaps))
+        .toList();
+  }
+
+  static List<Evidence> evidenceOf(List<Rise> rises) {
+    return rises.stream().limit(3).map(Links::evidenceOf).toList();
+  }
+
+  /** Its time is the sample's, which may be long after the packets that it counts. */
+  static Evidence evidenceOf(Rise rise) {
+    long within = rise.sample().event().time() - rise.earliest().time();
+    return Evidence.of(
+        rise.sample(),
+        rise + (within == 0 ? "" : ", in the " + Words.duration(within) + " before"));
+  }
+
+  static String lossAdvice(String from, String to) {
+    return "Look for drops between "
+        + from
+        + " and "
+        + to
+        + ": the discard and error counters of both ports and of each switch between, and on RoCE"
+        + " whether PFC or ECN covers this traffic class.";
+  }
+}

@@ -1,0 +1,96 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Sockets;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.events.Field;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.HostEvents.HostGid;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The causes {@code wrong-dest-qp} and {@code wrong-gid}, of a connection that never worked. */
+final class Misaddressing {
+  private Misaddressing() {}
+
+  static @Nullable Verdict of(Unanswered silence) {
+    QueuePair own = silence.own();
+    QueuePair intended = own.intendedPeer();
+    if (intended == null) {
+      return own.activity().successes() == 0 ? differentVersions(own) : null;
+    }
+    // A wrong name in the peer sends its acknowledgements astray.
+    boolean namesIt =
+        Objects.equals(own.peerAddress(), intended.address())
+            && Objects.equals(own.attribute(ModifyQp.DEST_QP), intended.number());
+    QueuePair wrong = namesIt ? intended : own;
+    QueuePair right = namesIt ? own : intended;
+    Evidence named =
+        Evidence.of(
+            right.settingsOf(ModifyQp.DEST_QP).getLast(),
+            "qp %d at %s was connected to qp %d at %s"
+                .formatted(
+                    right.number(),
+                    plain(right.address()),
+                    wrong.number(),
+                    plain(wrong.address())));
+    if (Objects.equals(wrong.peerAddress(), right.address())) {
+      return new Verdict(
+          "wrong-dest-qp",
+          "%s sends to qp %d, but the queue pair that is connected to it is %s."
+              .formatted(wrong, wrong.attribute(ModifyQp.DEST_QP), right),
+          List.of(named, Words.setting(wrong, ModifyQp.DEST_QP, true)),
+          "Give that ibv_modify_qp dest_qp_num "
+              + right.number()
+              + ". Check how the number gets there: its byte order, or one kept from an earlier"
+              + " connection.");
+    }
+    Field address =
+        wrong.settingsOf(ModifyQp.DEST_GID).isEmpty() ? ModifyQp.DEST_LID : ModifyQp.DEST_GID;
+    Long index = right.attribute(ModifyQp.SOURCE_GID_INDEX);
+    return new Verdict(
+        "wrong-gid",
+        "%s sends to %s, but the queue pair that is connected to it, %s, is at %s."
+            .formatted(wrong, plain(wrong.peerAddress()), right, plain(right.address())),
+        List.of(named, Words.setting(wrong, address, true)),
+        "Each end must tell the other the very address that it sends from: for %s that is %s%s."
+            .formatted(
+                right.process().source(),
+                plain(right.address()),
+                index == null ? "" : ", at its GID index " + index));
+  }
+
+  private static @Nullable Verdict differentVersions(QueuePair own) {
+    QueuePair peer = own.peer();
+    Sighting ours = gidOf(own);
+    Sighting theirs = peer == null ? null : gidOf(peer);
+    if (ours == null
+        || theirs == null
+        || ours.event().get(HostGid.GID_TYPE) == theirs.event().get(HostGid.GID_TYPE)) {
+      return null;
+    }
+    return new Verdict(
+        "wrong-gid",
+        "Its GID is of type %s, and the peer's of type %s."
+            .formatted(
+                FieldText.of(ours.event(), HostGid.GID_TYPE),
+                FieldText.of(theirs.event(), HostGid.GID_TYPE)),
+        List.of(
+            Words.record(ours),
+            Words.record(theirs),
+            Words.setting(own, ModifyQp.SOURCE_GID_INDEX, true)),
+        "Choose GID indexes of the same RoCE version on both ends. Look the index up by type: it"
+            + " differs between hosts.");
+  }
+
+  private static @Nullable Sighting gidOf(QueuePair end) {
+    Sighting row = Tables.gidOf(end);
+    return row != null && row.event().has(HostGid.GID_TYPE) ? row : null;
+  }
+
+  private static String plain(@Nullable String address) {
+    return Sockets.plain(String.valueOf(address));
+  }
+}

@@ -1,0 +1,103 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.trace.Channel;
+import io.verbscope.analyzer.trace.CompletionQueue;
+import io.verbscope.analyzer.trace.Delivery;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code missed-wakeup}: a queue was armed, and then left alone, with a completion already in it.
+ * That it was there is known from the sender, whose own completion came before.
+ */
+final class MissedWakeupRule implements Rule {
+  private static final String ADVICE =
+      "Arming only covers completions that come later. After each ibv_req_notify_cq, poll until the"
+          + " queue is empty, and only then wait.";
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    for (QueuePair receiver : diagnosis.trace().queuePairs()) {
+      QueuePair sender = receiver.peer();
+      if (sender != null && !diagnosis.isTold(receiver)) {
+        Draft draft = stillAsleep(sender, receiver, diagnosis.clocks());
+        draft = draft != null ? draft : overslept(sender, receiver, diagnosis.clocks());
+        if (draft != null) {
+          diagnosis.report(draft.as(Finding.Severity.WARNING));
+        }
+      }
+    }
+  }
+
+  private static @Nullable Draft stillAsleep(QueuePair sender, QueuePair receiver, Clocks clocks) {
+    Sighting arming = receiver.receiveCompletions().arming();
+    Request send = sender.activity().lastMessage();
+    Long message = send == null ? null : send.message();
+    if (arming == null
+        || send == null
+        || message == null
+        || !receiver.activity().isWhole()
+        || message <= receiver.activity().receivesUsed()) {
+      return null;
+    }
+    return draft(receiver, send, arming, Fates.serviceEnd(receiver), "was never polled", clocks);
+  }
+
+  private static @Nullable Draft overslept(QueuePair sender, QueuePair receiver, Clocks clocks) {
+    Channel channel = sender.channel();
+    for (Delivery delivery : channel == null ? List.<Delivery>of() : channel.afterSleep()) {
+      Request receive = delivery.receive();
+      Draft draft =
+          draft(
+              receiver,
+              delivery.send(),
+              requireNonNull(receive.arming()),
+              requireNonNull(receive.completion()).start(),
+              "was polled only then",
+              clocks);
+      if (draft != null) {
+        return draft.with(draft.sign).with(Words.completion(receive));
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Draft draft(
+      QueuePair receiver,
+      Request send,
+      Sighting arming,
+      Stamp until,
+      String outcome,
+      Clocks clocks) {
+    long slept = until.time() - arming.event().time();
+    if (!clocks.precedes(requireNonNull(send.completion()), arming)
+        || slept - Standstill.of(receiver.process(), arming.start(), until, clocks).possible()
+            < CompletionQueue.LONG_SLEEP_NANOS) {
+      return null;
+    }
+    return new Draft(
+        "missed-wakeup",
+        receiver,
+        receiver
+            + " armed its completion queue, and took nothing from it for "
+            + Words.duration(slept)
+            + ".",
+        Evidence.of(arming, "ibv_req_notify_cq armed the queue"),
+        new Verdict(
+            null,
+            "The completion of message "
+                + send.message()
+                + " was already in it, and "
+                + outcome
+                + ".",
+            List.of(Words.completion(send)),
+            ADVICE));
+  }
+}

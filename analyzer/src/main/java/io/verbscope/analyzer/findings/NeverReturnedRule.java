@@ -1,0 +1,138 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.machine.CrashLog;
+import io.verbscope.analyzer.trace.CompletionQueue;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.CmEvents.DestroyId;
+import io.verbscope.events.catalog.CmEvents.GetCmEvent;
+import io.verbscope.events.catalog.NotificationEvents.GetAsyncEvent;
+import io.verbscope.events.catalog.NotificationEvents.GetCqEvent;
+import io.verbscope.events.catalog.UcxWorkEvents.Progress;
+import io.verbscope.events.catalog.UcxWorkEvents.TagProbe;
+import io.verbscope.events.catalog.UcxWorkEvents.Wait;
+import io.verbscope.events.catalog.WorkEvents.Completion;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/** {@code call-never-returned}: a call that hung, or in which the JVM crashed. */
+final class NeverReturnedRule implements Rule {
+  private static final String KIND = "call-never-returned";
+  private static final long HUNG_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /** It is their job to wait, or they run the application's callbacks, or are not timed. */
+  private static final List<EventType> PATIENT =
+      List.of(
+          GetCmEvent.TYPE,
+          GetCqEvent.TYPE,
+          GetAsyncEvent.TYPE,
+          Completion.TYPE,
+          Wait.TYPE,
+          Progress.TYPE,
+          TagProbe.TYPE);
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    for (ProcessTrace process : diagnosis.trace().processes()) {
+      List<Sighting> calls = process.calls().unreturned();
+      CrashLog crash = calls.isEmpty() ? null : process.crashLog();
+      for (Sighting call : calls) {
+
+        if (crash != null
+            && crash.thread() != null
+            && crash.thread().equals(call.event().threadName())
+            && isOnlyOneOfItsName(call, calls)) {
+          diagnosis.report(crashed(call, crash));
+        } else if (!diagnosis.isTold(call) && hung(call, process)) {
+          diagnosis.report(hanging(call, process));
+        }
+      }
+    }
+  }
+
+  /**
+   * Whether the process ran on for so long after it that a kill does not explain what is missing.
+   */
+  static boolean isLongAgo(Sighting record, ProcessTrace process) {
+    return requireNonNull(process.last()).event().time() - record.event().time() >= HUNG_NANOS;
+  }
+
+  static String ageOf(Sighting record, ProcessTrace process) {
+    return Words.duration(requireNonNull(process.last()).event().time() - record.event().time());
+  }
+
+  private static boolean hung(Sighting call, ProcessTrace process) {
+    Event event = call.event();
+    return isLongAgo(call, process)
+        && process.isControlPathWhole()
+        && PATIENT.stream().noneMatch(event::is)
+        && !waitsForItsEvent(call, process);
+  }
+
+  /** Without a channel, an id's calls return only with their events. */
+  private static boolean waitsForItsEvent(Sighting call, ProcessTrace process) {
+    return !call.event().is(DestroyId.TYPE)
+        && process.cmIds().stream().anyMatch(id -> id.steps().contains(call) && id.isSynchronous());
+  }
+
+  private static boolean isOnlyOneOfItsName(Sighting call, List<Sighting> calls) {
+    return calls.stream()
+            .filter(other -> Objects.equals(other.event().threadName(), call.event().threadName()))
+            .count()
+        == 1;
+  }
+
+  private static Draft crashed(Sighting call, CrashLog crash) {
+    String title = call.event().type().title();
+    return new Draft(
+        KIND,
+        call.source(),
+        call.source() + " crashed in " + title + ".",
+        signOf(call),
+        Verdict.open(
+                crash + ".",
+                "Check that call's pointers: an object that was already destroyed, or memory that"
+                    + " was freed. "
+                    + crash.file()
+                    + " has the native and Java frames.")
+            .blaming(title));
+  }
+
+  private static Draft hanging(Sighting call, ProcessTrace process) {
+    String title = call.event().type().title();
+    Verdict verdict =
+        Verdict.open(
+            "",
+            "Take the thread's kernel stack from /proc/PID/task/*/stack while it hangs, and look in"
+                + " the kernel's log for the device.");
+    for (CompletionQueue queue : process.completionQueues()) {
+      if (call.equals(queue.destruction()) && queue.unacknowledged() > 0) {
+        verdict =
+            Verdict.open(
+                "It waits for "
+                    + Words.count(queue.unacknowledged(), "notification")
+                    + " to be acknowledged.",
+                "Call ibv_ack_cq_events for every event that ibv_get_cq_event gave, before"
+                    + " destroying the queue.");
+      }
+    }
+    return new Draft(
+        KIND,
+        call.source(),
+        title + " of " + call.source() + " had not returned after " + ageOf(call, process) + ".",
+        signOf(call),
+        verdict.blaming(title));
+  }
+
+  private static Evidence signOf(Sighting call) {
+    return Evidence.withStack(
+        call,
+        (call.event().type().title() + " never returned " + FieldText.allOf(call.event())).strip());
+  }
+}

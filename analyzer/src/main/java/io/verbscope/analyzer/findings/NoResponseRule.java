@@ -1,0 +1,116 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.machine.Outage;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Status;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** {@code no-response}: completion status 12. Its causes are tried from the surest down. */
+final class NoResponseRule implements Rule {
+  static final String KIND = "no-response";
+
+  private static final long TIMEOUT_UNIT_NANOS = 4096;
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    diagnosis.forOpenErrors(
+        Status.RETRIES_EXCEEDED,
+        error -> diagnosis.report(KIND, error, verdictOn(error, diagnosis)));
+  }
+
+  /** One try's wait for an answer; null if it is unknown or endless. */
+  static @Nullable Long timeoutOf(QueuePair queuePair) {
+    Long exponent = queuePair.attribute(ModifyQp.TIMEOUT);
+    return exponent == null || exponent == 0
+        ? null
+        : TIMEOUT_UNIT_NANOS << Math.min(exponent, Integer.SIZE);
+  }
+
+  private static Verdict verdictOn(Request error, Diagnosis diagnosis) {
+    Unanswered silence = new Unanswered(error, diagnosis);
+    Downtime downtime = downtimeOf(silence);
+    List<Function<Unanswered, @Nullable Verdict>> causes =
+        List.of(
+            Misaddressing::of,
+            _ -> downtime.ifNoticedFirst(),
+            PeerGone::of,
+            PathTrouble::of,
+            _ -> downtime.ifNoticedAtAll());
+    for (Function<Unanswered, @Nullable Verdict> cause : causes) {
+      Verdict verdict = cause.apply(silence);
+      if (verdict != null) {
+        return verdict;
+      }
+    }
+    return open(silence);
+  }
+
+  private static Downtime downtimeOf(Unanswered silence) {
+    Stamp failure = silence.failure().end();
+    Clocks clocks = silence.clocks();
+    List<Outage> outages = new ArrayList<>();
+    for (QueuePair end : silence.ends()) {
+      Outage outage = Links.outage(end.process(), end.link(), silence.since(), failure, clocks);
+      if (outage != null
+          && !silence.diagnosis().crossings().beganAfter(failure, outage, end.process())) {
+        outages.add(outage);
+      }
+    }
+    return new Downtime(outages, failure, clocks);
+  }
+
+  private static Verdict open(Unanswered silence) {
+    QueuePair own = silence.own();
+    QueuePair peer = own.peer();
+    long successes = own.activity().successes();
+    String history =
+        (successes > 0
+                ? "It had worked for " + Words.count(successes, "request") + ". "
+                : own.activity().isWhole() ? "No request on it had ever succeeded. " : "")
+            + patienceOf(own);
+    Verdict open = ErrorCompletions.withoutPeer(own);
+    if (open == null && !silence.peerOutlastedIt()) {
+      open =
+          Fates.reaches(requireNonNull(peer), silence.failure().end(), silence.clocks())
+              ? Verdict.open(
+                  "The peer's queue pair left service too, and the recordings do not prove that"
+                      + " this came first.",
+                  "Record both ends with capture=, which shows whether the requests still reached"
+                      + " the peer.")
+              : Fates.endsTooSoon(peer.process());
+    }
+    if (open == null) {
+      open =
+          Verdict.open(
+              "The peer's queue pair was in service throughout, with matching attributes, and no"
+                  + " port was seen to be down. So the path between them lost every try.",
+              Links.lossAdvice(silence.from(), silence.to())
+                  + " Check for a firewall on UDP port 4791, and try 'ping -M do -s "
+                  + Objects.requireNonNullElse(own.attribute(ModifyQp.PATH_MTU), 1024L)
+                  + "'. Recording both ends with capture= shows which way fails.");
+    }
+    return Verdict.open(history + open.reason(), open.advice());
+  }
+
+  private static String patienceOf(QueuePair queuePair) {
+    Long timeout = timeoutOf(queuePair);
+    Long retries = queuePair.attribute(ModifyQp.RETRY_CNT);
+    return timeout == null || retries == null
+        ? ""
+        : "With timeout %d and retry_cnt %d it gives up after about %s. "
+            .formatted(
+                queuePair.attribute(ModifyQp.TIMEOUT),
+                retries,
+                Words.duration(timeout * (retries + 1)));
+  }
+}

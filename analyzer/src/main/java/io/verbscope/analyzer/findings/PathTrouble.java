@@ -1,0 +1,140 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.flows.Flow;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.events.Event;
+import io.verbscope.events.catalog.HostEvents.HostPort;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The causes {@code path-mtu} and {@code packet-loss}, which lie between two sound ends. */
+final class PathTrouble {
+  private static final long JUST_BEFORE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long SMALLEST_MTU = 256;
+
+  private PathTrouble() {}
+
+  static @Nullable Verdict of(Unanswered silence) {
+    Verdict verdict = tooLargeForAPort(silence);
+    if (verdict != null || !silence.peerOutlastedIt()) {
+      return verdict;
+    }
+    long packet = packetOf(silence);
+    long largest = largestThrough(silence);
+    if (largest < 0 || packet <= SMALLEST_MTU || packet < 2 * largest) {
+      return loss(silence);
+    }
+    // A path that carries only small packets also garbles the sequence, so loss is not tried.
+    Request small = smallOneMeanwhile(silence);
+    return small == null ? null : onlySmallOnes(silence, packet, largest, small);
+  }
+
+  private static @Nullable Verdict tooLargeForAPort(Unanswered silence) {
+    long packet = packetOf(silence);
+    for (QueuePair end : silence.ends()) {
+      long time =
+          end.equals(silence.own())
+              ? silence.failure().event().time()
+              : Fates.serviceEnd(end).time();
+      Predicate<Event> ofPort = Tables.onPort(end, HostPort.DEVICE, HostPort.PORT);
+      Sighting then = end.process().machine().rowAt(HostPort.TYPE, HostPort.ROW, ofPort, time);
+      Long mtu = then == null ? null : then.event().find(HostPort.ACTIVE_MTU);
+      if (then != null && mtu != null && packet > mtu && packet > largestThrough(silence)) {
+        return new Verdict(
+            "path-mtu",
+            "Its packets have %d bytes, and %s on %s carries only %d."
+                .formatted(packet, end.link(), end.process().source().manifest().host(), mtu),
+            List.of(Words.record(then), Words.setting(silence.own(), ModifyQp.PATH_MTU, true)),
+            "Set path_mtu to at most "
+                + mtu
+                + " on both ends, or raise the MTU of that port's interface.");
+      }
+    }
+    return null;
+  }
+
+  private static Verdict onlySmallOnes(
+      Unanswered silence, long packet, long largest, Request small) {
+    return new Verdict(
+        "path-mtu",
+        "Only large packets fail: it has packets of %d bytes, and none over %d ever got through, while small ones still did."
+            .formatted(packet, largest),
+        List.of(
+            Words.setting(silence.own(), ModifyQp.PATH_MTU, true),
+            requireNonNull(Words.post(small)),
+            Words.completion(small)),
+        "Something between %s and %s has a smaller MTU. Find it with 'ping -M do -s %d %s' and raise it, or lower path_mtu on both ends."
+            .formatted(silence.from(), silence.to(), packet + 32, silence.to()));
+  }
+
+  /** A success that shows that the path was not simply cut. */
+  private static @Nullable Request smallOneMeanwhile(Unanswered silence) {
+    Stamp from = silence.since().plus(-JUST_BEFORE_NANOS);
+    for (QueuePair end : silence.ends()) {
+      Request last = end.activity().lastSuccess();
+      if (last != null && silence.clocks().precedes(from, requireNonNull(last.post()).start())) {
+        return last;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Verdict loss(Unanswered silence) {
+    List<Evidence> evidence = new ArrayList<>();
+    for (Flow flow : silence.diagnosis().wire().flowsOf(silence.error())) {
+      if (evidence.isEmpty() && flow.losses() > 0) {
+        evidence.addAll(Packets.ofFirstLoss(flow));
+      }
+    }
+    for (QueuePair end : silence.ends()) {
+      List<String> link = end.link() == null ? List.of() : List.of(end.link());
+      evidence.addAll(
+          Links.evidenceOf(
+              Links.losses(
+                  end.process(),
+                  link,
+                  end.beginning().start(),
+                  silence.failure().end(),
+                  silence.clocks())));
+    }
+    if (evidence.isEmpty() || silence.own().activity().successes() == 0) {
+      return null;
+    }
+    return new Verdict(
+        "packet-loss",
+        "Packets were being lost and sent again before it gave up, while the peer's queue pair was"
+            + " in service.",
+        evidence,
+        Links.lossAdvice(silence.from(), silence.to())
+            + " A higher timeout or retry_cnt rides out short bursts.");
+  }
+
+  /** The payload of the failed request's largest packet; 0 if that is unknown. */
+  private static long packetOf(Unanswered silence) {
+    Long mtu = silence.own().attribute(ModifyQp.PATH_MTU);
+    Long length = silence.error().isCertain() ? silence.error().length() : null;
+    return mtu == null || length == null ? 0 : Math.min(mtu, length);
+  }
+
+  /** The largest that ever crossed the connection; -1 if none did. */
+  private static long largestThrough(Unanswered silence) {
+    long largest = -1;
+    for (QueuePair end : silence.ends()) {
+      long mtu = Objects.requireNonNullElse(end.attribute(ModifyQp.PATH_MTU), Long.MAX_VALUE);
+      if (end.activity().successes() > 0) {
+        largest = Math.max(largest, Math.min(mtu, end.activity().longestSuccess()));
+      }
+    }
+    return largest;
+  }
+}

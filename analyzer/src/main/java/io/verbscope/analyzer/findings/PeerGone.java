@@ -1,0 +1,102 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.trace.CmId;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.events.catalog.QueueEvents.DestroyQp;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The causes {@code peer-exited} and {@code peer-destroyed-qp}. */
+final class PeerGone {
+  private static final long SLACK_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private PeerGone() {}
+
+  static @Nullable Verdict of(Unanswered silence) {
+    QueuePair peer = silence.own().peer();
+    if (peer == null || hadFailedItself(peer)) {
+      return null;
+    }
+    Sighting teardown = Fates.teardown(peer);
+    Stamp gone =
+        teardown != null ? teardown.start() : requireNonNull(peer.process().last()).start();
+    if (wasAlreadySilent(silence, peer, gone)
+        || answeredAfter(silence, gone.plus(2 * SLACK_NANOS))) {
+      return null;
+    }
+    Verdict exited =
+        Fates.exited(
+            peer.process(),
+            silence.failure(),
+            disconnection(silence.own(), teardown),
+            silence.clocks());
+    if (teardown == null || !silence.clocks().precedes(teardown.start(), silence.failure().end())) {
+      return exited;
+    }
+    String did = teardown.event().is(DestroyQp.TYPE) ? "destroyed" : "taken out of service";
+    Evidence call =
+        Evidence.withStack(
+            teardown, teardown.event().type().title() + " ended qp " + peer.number());
+    if (exited != null
+        && silence
+            .clocks()
+            .isWithin(
+                teardown.start(),
+                requireNonNull(peer.process().last()).start(),
+                10 * SLACK_NANOS)) {
+      List<Evidence> evidence = new ArrayList<>(exited.evidence());
+      evidence.addFirst(Evidence.of(teardown, call.summary()));
+      return new Verdict(
+          exited.cause(), exited.reason(), evidence, exited.advice(), exited.culprit());
+    }
+    return new Verdict(
+        "peer-destroyed-qp",
+        peer.process().source() + " had " + did + " its queue pair, after no failure of its own.",
+        List.of(call),
+        "A queue pair that is gone says nothing, so its peer only runs out of retries. Agree on the"
+            + " end first, or use rdma_disconnect and stop posting on DISCONNECTED. Start from that"
+            + " stack.");
+  }
+
+  // A cut wire makes the peer tear down too.
+  private static boolean hadFailedItself(QueuePair peer) {
+    Failure failure = peer.failure();
+    return (failure != null && !failure.isOrderlyTeardown()) || peer.asyncError() != null;
+  }
+
+  /** Whether tries had gone unanswered while the peer was still there. */
+  private static boolean wasAlreadySilent(Unanswered silence, QueuePair peer, Stamp gone) {
+    Long timeout = NoResponseRule.timeoutOf(silence.own());
+    boolean mayHaveStalled =
+        silence.error().needsReceive() && peer.activity().unusedReceive() == null;
+    return timeout != null
+        && !mayHaveStalled
+        && silence.error().isCertain()
+        && silence.clocks().areApart(silence.since(), gone, 2 * timeout + SLACK_NANOS);
+  }
+
+  /** Then its recording only ends early. */
+  private static boolean answeredAfter(Unanswered silence, Stamp moment) {
+    Request last = silence.own().activity().lastSuccess();
+    return last != null && silence.clocks().precedes(moment, requireNonNull(last.post()).start());
+  }
+
+  /** The kernel disconnects for a process that is gone. */
+  private static @Nullable Evidence disconnection(QueuePair own, @Nullable Sighting peersTeardown) {
+    CmId id = own.cmId();
+    Sighting event = id == null || peersTeardown != null ? null : id.step("DISCONNECTED");
+    Sighting ownCall = own.moveTo("ERR");
+    if (event == null || (ownCall != null && ownCall.provablyPrecedes(event))) {
+      return null;
+    }
+    return Evidence.of(event, "DISCONNECTED came, which the peer's recording has no call for");
+  }
+}

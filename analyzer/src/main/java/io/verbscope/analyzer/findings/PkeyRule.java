@@ -1,0 +1,179 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.machine.Machine;
+import io.verbscope.analyzer.trace.FailedCall;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Status;
+import io.verbscope.events.Event;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.DeviceEvents.GetPkeyIndex;
+import io.verbscope.events.catalog.HostEvents.HostPkey;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.events.catalog.ResolutionEvents.FindPkey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code pkey}: a partition that a port is not in, or in which two ends may not talk. */
+final class PkeyRule implements Rule {
+  private static final String KIND = "pkey";
+  private static final long FULL_MEMBER = 0x8000;
+  private static final long PARTITION = 0x7fff;
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    diagnosis.forOpenErrors(
+        Status.RETRIES_EXCEEDED,
+        error -> {
+          Verdict verdict = between(error.queuePair());
+          if (verdict != null) {
+            diagnosis.report(KIND, error, verdict);
+          }
+        });
+    diagnosis.forFailedCalls(
+        (process, failed) -> {
+          // Trying several partitions in turn is no fault.
+          Verdict verdict = failed.success() == null ? ofCall(process, failed) : null;
+          if (verdict != null) {
+            diagnosis.report(Words.draft(KIND, failed, Words.failure(failed), verdict));
+            process.calls().failed().stream()
+                .filter(inner -> isWithin(inner.event(), failed.event()))
+                .forEach(inner -> diagnosis.tell(inner.call()));
+          }
+        });
+  }
+
+  private static boolean isWithin(Event inner, Event outer) {
+    return inner.threadId() == outer.threadId()
+        && inner.time() >= outer.time()
+        && inner.endTime() <= outer.endTime();
+  }
+
+  private static @Nullable Verdict between(QueuePair own) {
+    QueuePair peer = own.peer();
+    Sighting ours = Tables.pkeyOf(own);
+    Sighting theirs = peer == null ? null : Tables.pkeyOf(peer);
+    if (peer == null || ours == null || theirs == null || own.activity().successes() > 0) {
+      return null;
+    }
+    long mine = ours.event().get(HostPkey.PKEY);
+    long other = theirs.event().get(HostPkey.PKEY);
+    String keys = "It has P_Key " + FieldText.hex(mine) + ", and the peer " + FieldText.hex(other);
+    List<Evidence> evidence =
+        List.of(
+            Words.record(ours),
+            Words.record(theirs),
+            Words.setting(own, ModifyQp.PKEY_INDEX, true));
+    if (((mine ^ other) & PARTITION) != 0) {
+      List<Sighting> table = tableOf(peer.process(), peer.link());
+      return has(table, mine)
+          ? new Verdict(
+              null,
+              keys + ": they chose different partitions.",
+              evidence,
+              "Look pkey_index up by the P_Key's value on each end. The same index may hold another"
+                  + " key on another host.")
+          : new Verdict(
+              "not-in-table",
+              keys + ", whose port is not in that partition.",
+              evidence,
+              joinAdvice(peer.link(), table));
+    }
+    return ((mine | other) & FULL_MEMBER) != 0
+        ? null
+        : new Verdict(
+            "limited-membership",
+            keys + ". Both are limited members, and two of those cannot talk.",
+            evidence,
+            "Use "
+                + FieldText.hex(mine | FULL_MEMBER)
+                + " on at least one end; if neither port has it, have the subnet manager make one a"
+                + " full member.");
+  }
+
+  private static @Nullable Verdict ofCall(ProcessTrace process, FailedCall failed) {
+    Event event = failed.event();
+    if (event.is(FindPkey.TYPE) && failed.errno().equals("ENOENT")) {
+      return ofLookup(
+          process,
+          Machine.link(event.text(FindPkey.DEVICE), event.get(FindPkey.PORT)),
+          event.get(FindPkey.PARTITION));
+    }
+    if (event.is(GetPkeyIndex.TYPE) && failed.errno().equals("ENOENT") && failed.device() != null) {
+      return ofLookup(
+          process,
+          Machine.link(failed.device(), event.get(GetPkeyIndex.PORT)),
+          event.get(GetPkeyIndex.PKEY));
+    }
+    QueuePair queuePair = failed.queuePair();
+    if (!event.is(ModifyQp.TYPE)
+        || queuePair == null
+        || !event.has(ModifyQp.PKEY_INDEX)
+        || !event.has(ModifyQp.PORT)
+        || BadTransitionRule.breaksTheRules(failed)) {
+      return null;
+    }
+    String link =
+        Machine.link(String.valueOf(queuePair.domain().device()), event.get(ModifyQp.PORT));
+    List<Sighting> table = tableOf(process, link);
+    long index = event.get(ModifyQp.PKEY_INDEX);
+    return table.isEmpty()
+            || table.stream().anyMatch(row -> row.event().get(HostPkey.INDEX) == index)
+        ? null
+        : new Verdict(
+            "not-in-table",
+            link + " has no P_Key at index " + index + ".",
+            List.of(),
+            "Look the index up by the P_Key's value. "
+                + link
+                + " has "
+                + Tables.valuesOf(table, HostPkey.PKEY)
+                + ".");
+  }
+
+  private static Verdict ofLookup(ProcessTrace process, String link, long pkey) {
+    List<Sighting> table = tableOf(process, link);
+    String partition = "partition " + FieldText.hex(pkey & PARTITION);
+    if (!has(table, pkey)) {
+      return new Verdict(
+          "not-in-table",
+          link + " is not in " + partition + ".",
+          List.of(),
+          joinAdvice(link, table));
+    }
+    boolean isFull =
+        table.stream().anyMatch(row -> row.event().get(HostPkey.PKEY) == (pkey | FULL_MEMBER));
+    return isFull
+        ? Verdict.open(
+            link + " is a full member of " + partition + ", and another membership was asked for.",
+            "Ask for " + FieldText.hex(pkey | FULL_MEMBER) + ".")
+        : new Verdict(
+            "limited-membership",
+            link + " is only a limited member of " + partition + ".",
+            List.of(),
+            "Have the subnet manager make it a full member, or accept "
+                + FieldText.hex(pkey & PARTITION)
+                + " if every peer is one.");
+  }
+
+  private static String joinAdvice(@Nullable String link, List<Sighting> table) {
+    return "Have the subnet manager add "
+        + link
+        + " to the partition, or use one that it is in"
+        + (table.isEmpty() ? "." : ": " + Tables.valuesOf(table, HostPkey.PKEY) + ".");
+  }
+
+  private static boolean has(List<Sighting> table, long pkey) {
+    return table.stream()
+        .anyMatch(row -> ((row.event().get(HostPkey.PKEY) ^ pkey) & PARTITION) == 0);
+  }
+
+  private static List<Sighting> tableOf(ProcessTrace process, @Nullable String link) {
+    return process
+        .machine()
+        .history(
+            HostPkey.TYPE,
+            Tables.onPort(link, HostPkey.DEVICE, HostPkey.PORT).and(row -> row.has(HostPkey.PKEY)));
+  }
+}

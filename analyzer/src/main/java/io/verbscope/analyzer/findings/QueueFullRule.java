@@ -1,0 +1,126 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.trace.Activity;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Refusal;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.events.Event;
+import io.verbscope.events.Field;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.QueueEvents.CreateQp;
+import io.verbscope.events.catalog.WorkEvents.PostSend;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code queue-full}: a post that failed, set against the capacity that its queue was granted. */
+final class QueueFullRule implements Rule {
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    for (QueuePair queuePair : diagnosis.trace().queuePairs()) {
+      Activity activity = queuePair.activity();
+      Refusal refusal = activity.refusal();
+      Verdict verdict = refusal == null ? null : verdictOn(refusal, queuePair);
+      if (refusal == null || verdict == null) {
+        continue;
+      }
+      // Requests pile up behind one that gets no answer, or whose completion is lost.
+      if (diagnosis.isTold(queuePair) && !"too-many-sges".equals(verdict.cause())) {
+        diagnosis.tell(refusal.post());
+        continue;
+      }
+      Event post = refusal.post().event();
+      String symptom =
+          "%s on %s failed%s%s."
+              .formatted(
+                  post.type().title(),
+                  queuePair,
+                  post.has(Field.ERRNO) ? " with " + FieldText.of(post, Field.ERRNO) : "",
+                  activity.refusals() == 1 ? "" : ", " + activity.refusals() + " times");
+      diagnosis.report(
+          new Draft(
+                  "queue-full", queuePair, symptom, Words.recordWithStack(refusal.post()), verdict)
+              .warningIf(
+                  activity.recoveredFromRefusal() && !"too-many-sges".equals(verdict.cause())));
+    }
+  }
+
+  private static @Nullable Verdict verdictOn(Refusal refusal, QueuePair queuePair) {
+    Event post = refusal.post().event();
+    boolean isSend = post.is(PostSend.TYPE);
+    Field buffers = isSend ? CreateQp.MAX_SEND_SGE : CreateQp.MAX_RECV_SGE;
+    Field requests = isSend ? CreateQp.MAX_SEND_WR : CreateQp.MAX_RECV_WR;
+    Long mostBuffers = queuePair.creation().find(buffers);
+    Long capacity = queuePair.creation().find(requests);
+    Long given = post.find(Request.fieldsOf(post).sgeCount());
+    if (given != null && mostBuffers != null && given > mostBuffers) {
+      return new Verdict(
+          "too-many-sges",
+          "The request has " + given + " buffers, and the queue takes " + mostBuffers + ".",
+          granted(queuePair, buffers),
+          "Create the queue pair with "
+              + buffers.name()
+              + " "
+              + given
+              + " or more, or split the request.");
+    }
+    if (capacity == null || refusal.outstanding() < capacity) {
+      return post.has(Field.ERRNO) && FieldText.of(post, Field.ERRNO).equals("ENOMEM")
+          ? new Verdict(
+              null,
+              "The recording shows "
+                  + Words.count(refusal.outstanding(), "request")
+                  + " outstanding before that call.",
+              granted(queuePair, requests),
+              refusal.countsAreWhole()
+                  ? "Check the length of the chain or batch, and its inline data, against what was"
+                      + " granted."
+                  : GapRule.ADVICE)
+          : null;
+    }
+    String full =
+        "Its queue was granted "
+            + capacity
+            + ", and "
+            + refusal.outstanding()
+            + " were outstanding";
+    if (!isSend) {
+      return new Verdict(
+          null,
+          full + ".",
+          granted(queuePair, requests),
+          "Post a new receive only for each one that has completed, or raise max_recv_wr.");
+    }
+    if (refusal.unsignaled() == refusal.outstanding()) {
+      return new Verdict(
+          "never-signaled",
+          full + ", none of them signaled.",
+          granted(queuePair, requests),
+          "An unsignaled request keeps its place until a later one's completion is polled. Signal"
+              + " at least every "
+              + Math.max(1, capacity / 2)
+              + " requests, and poll.");
+    }
+    return new Verdict(
+        "not-polled",
+        full
+            + "; "
+            + (refusal.outstanding() - refusal.unsignaled())
+            + " of them were signaled, and their completions had not been polled.",
+        granted(queuePair, requests),
+        "Count what is outstanding, and poll before it reaches "
+            + capacity
+            + "; or raise max_send_wr.");
+  }
+
+  private static List<Evidence> granted(QueuePair queuePair, Field capacity) {
+    return List.of(
+        Evidence.of(
+            queuePair.beginning(),
+            "qp "
+                + queuePair.number()
+                + " was granted "
+                + capacity.name()
+                + " "
+                + queuePair.creation().find(capacity)));
+  }
+}

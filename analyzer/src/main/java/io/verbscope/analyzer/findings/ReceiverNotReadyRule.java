@@ -1,0 +1,50 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Status;
+import java.util.List;
+import java.util.Objects;
+
+/** {@code receiver-not-ready}: completion status 13. */
+final class ReceiverNotReadyRule implements Rule {
+  static final String KIND = "receiver-not-ready";
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    diagnosis.forOpenErrors(
+        Status.RNR_RETRIES_EXCEEDED,
+        error -> diagnosis.report(KIND, error, verdictOn(error, diagnosis.clocks())));
+  }
+
+  private static Verdict verdictOn(Request error, Clocks clocks) {
+    Verdict open = ErrorCompletions.withoutPeer(error.queuePair());
+    open = open != null ? open : ErrorCompletions.withoutRequest(error);
+    if (open != null) {
+      return open;
+    }
+    QueuePair peer = requireNonNull(error.queuePair().peer());
+    Stamp failure = requireNonNull(error.completion()).end();
+    if (!Fates.reaches(peer, failure, clocks)) {
+      return Fates.endsTooSoon(peer.process());
+    }
+    Request receive = peer.activity().unusedReceive();
+    if (receive != null
+        && (receive.message() == null || !Objects.equals(receive.message(), error.message()))) {
+      receive = null;
+    }
+    if (receive != null
+        && clocks.precedes(requireNonNull(receive.post()), requireNonNull(error.post()))) {
+      return new Verdict(
+          null,
+          "The recording of " + peer.process().source() + " has a receive for it, posted in time.",
+          List.of(requireNonNull(Words.post(receive))),
+          "Check whether native code posts sends on this queue pair too.");
+    }
+    return EmptyReceiveQueue.explain(error, receive, failure, clocks);
+  }
+}

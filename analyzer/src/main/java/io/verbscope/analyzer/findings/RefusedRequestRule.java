@@ -1,0 +1,148 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Status;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.events.catalog.WorkEvents.PostReceive;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code invalid-request} and {@code remote-operation}: statuses 9 and 11. Providers differ in
+ * which of the two they give, so each can have any of the causes.
+ */
+final class RefusedRequestRule implements Rule {
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    diagnosis.forOpenErrors(
+        Status.INVALID_REQUEST,
+        error -> diagnosis.report("invalid-request", error, verdictOn(error)));
+    diagnosis.forOpenErrors(
+        Status.REMOTE_OPERATION,
+        error -> diagnosis.report("remote-operation", error, verdictOn(error)));
+  }
+
+  private static Verdict verdictOn(Request error) {
+    Verdict open = ErrorCompletions.withoutRequest(error);
+    open = open != null ? open : ErrorCompletions.withoutPeer(error.queuePair());
+    if (open != null) {
+      return open;
+    }
+    QueuePair peer = requireNonNull(error.queuePair().peer());
+    return Stream.of(
+            smallReceive(error, peer),
+            differentMtus(error, peer),
+            readDepth(error, peer),
+            closedQueuePair(error, peer))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(
+            Verdict.open(
+                "The lengths and attributes of both ends fit.",
+                "Check that an atomic's address is a multiple of 8, and have the peer read its"
+                    + " asynchronous events."));
+  }
+
+  private static @Nullable Verdict smallReceive(Request send, QueuePair peer) {
+    Request receive = peer.activity().unusedReceive();
+    if (receive == null || !requireNonNull(send.operation()).startsWith("SEND")) {
+      return null;
+    }
+    Failure failure = peer.failure();
+    boolean failedForIt = failure != null && receive.equals(failure.error()) && receive.isCertain();
+    boolean wasNext = send.message() != null && Objects.equals(send.message(), receive.message());
+    Long room = requireNonNull(receive.post()).event().find(PostReceive.REQUEST.length());
+    Long length = send.length();
+    if (!(failedForIt || wasNext) || room == null || length == null || room >= length) {
+      return null;
+    }
+    return new Verdict(
+        "receive-too-small",
+        "The message has "
+            + length
+            + " bytes, and the receive that it met had room for "
+            + room
+            + ".",
+        List.of(requireNonNull(Words.post(receive))),
+        "Post receives of at least "
+            + length
+            + " bytes in "
+            + peer.process().source()
+            + ". Receives are used in order, whatever their size, so each must hold the longest"
+            + " message.");
+  }
+
+  private static @Nullable Verdict differentMtus(Request error, QueuePair peer) {
+    QueuePair own = error.queuePair();
+    Long sending = own.attribute(ModifyQp.PATH_MTU);
+    Long receiving = peer.attribute(ModifyQp.PATH_MTU);
+    Long length = error.length();
+    if (length == null
+        || sending == null
+        || receiving == null
+        || sending.equals(receiving)
+        || isAnswered(error)
+        || length <= Math.min(sending, receiving)) {
+      return null;
+    }
+    return new Verdict(
+        "mtu-mismatch",
+        "It cuts messages into packets of %d bytes, and the peer expects packets of %d."
+            .formatted(sending, receiving),
+        List.of(
+            Words.setting(own, ModifyQp.PATH_MTU, true),
+            Words.setting(peer, ModifyQp.PATH_MTU, true)),
+        "Give both ends the same path_mtu, such as "
+            + Math.min(sending, receiving)
+            + ": exchange the ports' active MTUs, and take the smaller.");
+  }
+
+  private static @Nullable Verdict readDepth(Request error, QueuePair peer) {
+    QueuePair own = error.queuePair();
+    Long asked = own.attribute(ModifyQp.MAX_RD_ATOMIC);
+    Long allowed = peer.attribute(ModifyQp.MAX_DEST_RD_ATOMIC);
+    if (asked == null
+        || allowed == null
+        || asked <= allowed
+        || !isAnswered(error)
+        || error.depth() <= allowed) {
+      return null;
+    }
+    // With room for some, it is only the explanation if nothing else is.
+    if (allowed > 0
+        && (closedQueuePair(error, peer) != null || !"RDMA_READ".equals(error.operation()))) {
+      return null;
+    }
+    return new Verdict(
+        "read-depth",
+        "It may have %d READs and atomics outstanding, and the peer takes only %d."
+            .formatted(asked, allowed),
+        List.of(
+            Words.setting(own, ModifyQp.MAX_RD_ATOMIC, false),
+            Words.setting(peer, ModifyQp.MAX_DEST_RD_ATOMIC, true)),
+        "Raise max_dest_rd_atomic (responder_resources) in %s to %d%s."
+            .formatted(
+                peer.process().source(),
+                asked,
+                allowed == 0
+                    ? ""
+                    : ", or lower max_rd_atomic (initiator_depth) here to " + allowed));
+  }
+
+  // Soft-RoCE gives this status where hardware gives a remote access error.
+  private static @Nullable Verdict closedQueuePair(Request error, QueuePair peer) {
+    RemoteAccess access = RemoteAccess.of(error);
+    return access == null ? null : RemoteAccessCause.ofQueuePair(access, peer);
+  }
+
+  private static boolean isAnswered(Request request) {
+    String operation = requireNonNull(request.operation());
+    return operation.equals("RDMA_READ") || operation.startsWith("ATOMIC");
+  }
+}

@@ -1,0 +1,148 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.FailedCall;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.Region;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.Field;
+import io.verbscope.events.catalog.DeviceEvents.QueryDevice;
+import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
+import io.verbscope.events.catalog.MemoryEvents.AllocateWindow;
+import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.ProcessEvents.MemlockLimit;
+import io.verbscope.events.catalog.QueueEvents.CreateCq;
+import io.verbscope.events.catalog.QueueEvents.CreateQp;
+import io.verbscope.events.catalog.QueueEvents.CreateSrq;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code resource-limit}: a creation that failed, against the process's and the device's limits.
+ */
+final class ResourceLimitRule implements Rule {
+  private static final Set<String> EXHAUSTED = Set.of("ENOMEM", "EPERM", "EAGAIN", "ENOSPC");
+
+  /** What a call asks for, and the most that a device gives. */
+  private record Bound(EventType call, Field asked, Field most) {}
+
+  private static final List<Bound> BOUNDS =
+      List.of(
+          new Bound(CreateQp.TYPE, CreateQp.MAX_SEND_WR, QueryDevice.MAX_QP_WR),
+          new Bound(CreateQp.TYPE, CreateQp.MAX_RECV_WR, QueryDevice.MAX_QP_WR),
+          new Bound(CreateQp.TYPE, CreateQp.MAX_SEND_SGE, QueryDevice.MAX_SGE),
+          new Bound(CreateQp.TYPE, CreateQp.MAX_RECV_SGE, QueryDevice.MAX_SGE),
+          new Bound(CreateCq.TYPE, CreateCq.REQUESTED_ENTRIES, QueryDevice.MAX_CQE));
+  private static final List<EventType> CREATIONS =
+      List.of(
+          RegisterRegion.TYPE,
+          CreateQp.TYPE,
+          CreateCq.TYPE,
+          CreateSrq.TYPE,
+          AllocatePd.TYPE,
+          AllocateWindow.TYPE);
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    diagnosis.forFailedCalls(
+        (process, failed) -> {
+          Verdict verdict =
+              CREATIONS.stream().anyMatch(failed.event()::is) ? verdictOn(process, failed) : null;
+          if (verdict != null) {
+            diagnosis.report(Words.draft("resource-limit", failed, Words.failure(failed), verdict));
+          }
+        });
+  }
+
+  private static @Nullable Verdict verdictOn(ProcessTrace process, FailedCall failed) {
+    Sighting limits = process.calls().limitsOf(failed.device());
+    Verdict verdict = limits == null ? null : beyondDevice(failed, limits);
+    if (verdict != null || !EXHAUSTED.contains(failed.errno())) {
+      return verdict;
+    }
+    Sighting memlock =
+        process
+            .machine()
+            .rowAt(MemlockLimit.TYPE, MemlockLimit.ROW, _ -> true, failed.event().time());
+    Long limit =
+        memlock == null || Objects.equals(memlock.event().find(MemlockLimit.EXEMPT), 1L)
+            ? null
+            : memlock.event().find(MemlockLimit.SOFT_LIMIT);
+    String raise =
+        "Raise the limit where the process is started: 'ulimit -l', LimitMEMLOCK=infinity for"
+            + " systemd, or --ulimit memlock=-1 for a container.";
+    if (limit == null) {
+      return Verdict.open(
+          memlock == null ? "" : "No memlock limit applies to the process.",
+          "Other processes and cgroups share the device: see 'verbscope res' and rdma.max, and the"
+              + " limits in 'ibv_devinfo -v'.");
+    }
+    List<Evidence> evidence = List.of(Words.record(requireNonNull(memlock)));
+    long asked =
+        failed.event().is(RegisterRegion.TYPE) && failed.event().has(RegisterRegion.LENGTH)
+            ? Region.pinnedBytesOf(failed.event())
+            : 0;
+    if (asked > 0 && failed.pinnedBytes() + asked > limit && process.isControlPathWhole()) {
+      return new Verdict(
+          "memlock",
+          "It asked to pin %d bytes, on top of %d, and the process may pin %d."
+              .formatted(asked, failed.pinnedBytes(), limit),
+          evidence,
+          raise
+              + " This call needed "
+              + Math.ceilDiv(failed.pinnedBytes() + asked, 1024)
+              + " KiB.");
+    }
+    return new Verdict(
+        null,
+        "The process may pin %d bytes, and at least %d were pinned. Queues count against that too."
+            .formatted(limit, failed.pinnedBytes()),
+        evidence,
+        raise);
+  }
+
+  private static @Nullable Verdict beyondDevice(FailedCall failed, Sighting limits) {
+    Event call = failed.event();
+    for (Bound bound : BOUNDS) {
+      Long most = limits.event().find(bound.most);
+      if (call.is(bound.call)
+          && call.has(bound.asked)
+          && most != null
+          && call.get(bound.asked) > most) {
+        return new Verdict(
+            "device-limit",
+            "It asked for %s %d, and %s of %s is %d."
+                .formatted(
+                    bound.asked.name(),
+                    call.get(bound.asked),
+                    bound.most.name(),
+                    failed.device(),
+                    most),
+            List.of(Words.record(limits)),
+            "Ask for at most "
+                + most
+                + ": take the smaller of what you want and what ibv_query_device says.");
+      }
+    }
+    Field count =
+        call.is(CreateQp.TYPE)
+            ? QueryDevice.MAX_QP
+            : call.is(RegisterRegion.TYPE) ? QueryDevice.MAX_MR : null;
+    Long most = count == null ? null : limits.event().find(count);
+    if (most == null || failed.liveObjects() < most) {
+      return null;
+    }
+    return new Verdict(
+        "device-limit",
+        "The process had %d of them, and %s of %s is %d."
+            .formatted(failed.liveObjects(), requireNonNull(count).name(), failed.device(), most),
+        List.of(Words.record(limits)),
+        "Free those that are done with, or share them. 'verbscope res --from' lists them with their"
+            + " stacks.");
+  }
+}

@@ -1,0 +1,100 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.machine.Machine;
+import io.verbscope.analyzer.trace.FailedCall;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.events.Event;
+import io.verbscope.events.catalog.HostEvents.HostGid;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The cause {@code stale-gid}: a GID index that no longer holds what it did. */
+final class StaleGids {
+  private static final String ADVICE =
+      "GID indexes move whenever an address comes or goes, as with DHCP, a restart of the network"
+          + " or a new container. Look the index up for each connection, and reconnect on"
+          + " GID_CHANGE.";
+
+  private static final byte[] NO_GID = new byte[16];
+
+  private StaleGids() {}
+
+  /** For a failed {@code ibv_modify_qp}. */
+  static @Nullable Verdict in(ProcessTrace process, FailedCall failed) {
+    Event call = failed.event();
+    QueuePair queuePair = failed.queuePair();
+    if (queuePair == null
+        || !call.has(ModifyQp.SOURCE_GID_INDEX)
+        || (call.has(ModifyQp.SOURCE_GID)
+            && !Arrays.equals(call.bytes(ModifyQp.SOURCE_GID), NO_GID))) {
+      return null;
+    }
+    long index = call.get(ModifyQp.SOURCE_GID_INDEX);
+    String empty = queuePair.link() + " had no GID at index " + index;
+    Sighting before = process.calls().gidAt(queuePair.link(), index);
+    if (before == null || !before.provablyPrecedes(failed.call())) {
+      before =
+          process.machine().history(HostGid.TYPE, Tables.gidRow(queuePair, index)).stream()
+              .filter(row -> row.provablyPrecedes(failed.call()))
+              .findFirst()
+              .orElse(null);
+    }
+    if (before == null) {
+      List<Sighting> table =
+          process
+              .machine()
+              .history(HostGid.TYPE, Tables.onPort(queuePair, HostGid.DEVICE, HostGid.PORT));
+      return table.isEmpty()
+              || table.stream().anyMatch(row -> row.event().get(HostGid.INDEX) == index)
+          ? null
+          : Verdict.open(
+              empty + ".",
+              "Look the index up by address and type. In use are "
+                  + Tables.valuesOf(table, HostGid.INDEX)
+                  + ".");
+    }
+    return new Verdict("stale-gid", empty + " any more.", List.of(Words.record(before)), ADVICE);
+  }
+
+  /** For a connection whose either end lost its GID before it fell silent. */
+  static @Nullable Verdict under(Request error, Clocks clocks) {
+    Sighting failure = requireNonNull(error.completion());
+    for (QueuePair end :
+        Stream.concat(Stream.of(error.queuePair()), Stream.ofNullable(error.queuePair().peer()))
+            .toList()) {
+      Sighting used = Tables.gidOf(end);
+      // A port that goes down loses its GIDs too.
+      if (used == null
+          || Links.outage(end.process(), end.link(), end.beginning().start(), failure.end(), clocks)
+              != null) {
+        continue;
+      }
+      for (Sighting later :
+          end.process()
+              .machine()
+              .history(HostGid.TYPE, Tables.gidRow(end, used.event().get(HostGid.INDEX)))) {
+        boolean isGone =
+            Machine.isRemoval(later.event(), HostGid.ROW)
+                || !Arrays.equals(
+                    later.event().bytes(HostGid.GID), used.event().bytes(HostGid.GID));
+        if (isGone && used.provablyPrecedes(later) && clocks.precedes(later, failure)) {
+          return new Verdict(
+              "stale-gid",
+              "The GID that " + end + " sends from had left its port's table.",
+              List.of(Words.setting(end, ModifyQp.SOURCE_GID_INDEX, false), Words.record(later)),
+              ADVICE);
+        }
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,44 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Status;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.NotificationEvents.GetAsyncEvent;
+import java.util.List;
+
+/** {@code unexplained-flush}: flush errors that no error or teardown accounts for. */
+final class UnexplainedFlushRule implements Rule {
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    for (Failure failure : diagnosis.openFailures()) {
+      QueuePair queuePair = failure.queuePair();
+      Sighting event = queuePair.asyncError();
+      Sighting flush = failure.firstSeen();
+      Verdict verdict =
+          new Verdict(
+              null,
+              event == null
+                  ? "Nothing recorded says why it left service."
+                  : "Its device reported "
+                      + FieldText.of(event.event(), GetAsyncEvent.EVENT_TYPE)
+                      + ".",
+              event == null ? List.of() : List.of(Words.record(event)),
+              "A queue pair also fails when it refuses a request. Give the peer's recording to"
+                  + " diagnose too.");
+      Evidence sign =
+          Evidence.of(
+              flush, flush.event().type().title() + " gave " + Status.describe(Status.FLUSHED));
+      diagnosis.report(
+          new Draft(
+                  "unexplained-flush",
+                  queuePair,
+                  "Requests of " + queuePair + " were flushed.",
+                  sign,
+                  verdict)
+              .as(Finding.Severity.WARNING)
+              .folding(List.of(failure)));
+    }
+  }
+}

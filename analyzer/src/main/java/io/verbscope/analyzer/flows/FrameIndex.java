@@ -1,0 +1,106 @@
+package io.verbscope.analyzer.flows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Sockets;
+import io.verbscope.analyzer.packets.PacketInputs;
+import io.verbscope.analyzer.packets.Seen;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.wire.Header;
+import io.verbscope.wire.Opcodes;
+import io.verbscope.wire.Packet;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Finds the captured packets of a request, and those that answer it, by their PSNs. */
+public final class FrameIndex {
+  private static final int MOST_PACKETS = 1_000_000;
+  private static final int PSN_MASK = 0xff_ffff;
+
+  /** A packet, by its input and its number there. */
+  public record Place(String input, long frame, long epochNanos, boolean isResponse) {}
+
+  private record Target(Hosts hosts, long queuePair, boolean isResponse) {}
+
+  private final Map<Target, NavigableMap<Integer, List<Place>>> places = new HashMap<>();
+  private long packets;
+
+  private FrameIndex() {}
+
+  public static FrameIndex of(Inputs inputs, Trace trace, Consumer<String> warnings)
+      throws InputException, IOException {
+    FrameIndex index = new FrameIndex();
+    if (Wire.isAmong(inputs, trace)) {
+      PacketInputs.of(inputs).read(index::add, _ -> {}, warnings);
+    }
+    if (index.packets > MOST_PACKETS) {
+      warnings.accept("only the first " + MOST_PACKETS + " packets are joined to their requests");
+    }
+    return index;
+  }
+
+  public boolean isEmpty() {
+    return places.isEmpty();
+  }
+
+  /** In order of time, resends included. */
+  public List<Place> of(Request request) {
+    QueuePair sender = request.queuePair();
+    Long psn = request.psn();
+    if (psn == null || isEmpty() || sender.address() == null || sender.peerAddress() == null) {
+      return List.of();
+    }
+    Hosts hosts =
+        new Hosts(
+            Sockets.plain(requireNonNull(sender.address())),
+            Sockets.plain(requireNonNull(sender.peerAddress())));
+    long peer = Objects.requireNonNullElse(sender.attribute(ModifyQp.DEST_QP), -1L);
+    long posted = requireNonNull(request.post()).epochNanos();
+    List<Place> found = new ArrayList<>();
+    for (Target target :
+        List.of(
+            new Target(hosts, peer, false), new Target(hosts.reversed(), sender.number(), true))) {
+      NavigableMap<Integer, List<Place>> byPsn =
+          places.getOrDefault(target, Collections.emptyNavigableMap());
+      long end = psn + request.packets();
+      byPsn
+          .subMap(psn.intValue(), (int) Math.min(end, PSN_MASK + 1))
+          .values()
+          .forEach(found::addAll);
+      byPsn.headMap((int) Math.max(0, end - PSN_MASK - 1)).values().forEach(found::addAll);
+    }
+    found.removeIf(place -> Math.abs(place.epochNanos - posted) > Trace.MAX_CLOCK_SKEW_NANOS);
+    found.sort(Comparator.comparingLong(Place::epochNanos));
+    return found;
+  }
+
+  private void add(Seen seen) {
+    Packet packet = seen.packet();
+    if (packet.isRdma()
+        && !packet.isReconstructed()
+        && !packet.has(Header.DETH)
+        && !Opcodes.isCnp(packet.opcode())
+        && ++packets <= MOST_PACKETS) {
+      boolean isResponse = Opcodes.isResponse(packet.opcode());
+      Hosts hosts = new Hosts(Seen.textOf(packet.source()), Seen.textOf(packet.destination()));
+      places
+          .computeIfAbsent(new Target(hosts, packet.destQp(), isResponse), _ -> new TreeMap<>())
+          .computeIfAbsent(packet.psn(), _ -> new ArrayList<>(1))
+          .add(new Place(seen.input(), seen.number(), seen.epochNanos(), isResponse));
+    }
+  }
+}

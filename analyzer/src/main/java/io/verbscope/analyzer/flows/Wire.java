@@ -1,0 +1,149 @@
+package io.verbscope.analyzer.flows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Sockets;
+import io.verbscope.analyzer.packets.PacketInputs;
+import io.verbscope.analyzer.packets.Seen;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The captured packets of all inputs, by capture point. */
+public final class Wire {
+  private record Name(Hosts hosts, long queuePair, boolean isRequester) {}
+
+  private final Map<String, Tap> taps = new LinkedHashMap<>();
+  private final Map<Name, List<Flow>> byName = new HashMap<>();
+  private long reconstructed;
+  private @Nullable Seen latest;
+  private @Nullable Tap latestTap;
+
+  private Wire() {}
+
+  public static Wire none() {
+    return new Wire();
+  }
+
+  public static boolean isAmong(Inputs inputs, Trace trace) {
+    return !inputs.captures().isEmpty()
+        || trace.processes().stream().anyMatch(process -> process.packets() > 0);
+  }
+
+  public static Wire of(PacketInputs inputs, Consumer<String> warnings)
+      throws InputException, IOException {
+    Wire wire = new Wire();
+    inputs.read(wire::accept, _ -> {}, warnings);
+    for (Tap tap : wire.taps.values()) {
+      tap.flows().forEach(wire::finish);
+    }
+    if (wire.reconstructed > 0) {
+      warnings.accept(
+          "left out "
+              + wire.reconstructed
+              + " reconstructed packets, which prove nothing about the wire");
+    }
+    return wire;
+  }
+
+  public List<Tap> taps() {
+    return List.copyOf(taps.values());
+  }
+
+  public long packets() {
+    return taps.values().stream().mapToLong(Tap::packets).sum();
+  }
+
+  /** The flow that a request was part of, as each capture point saw it. */
+  public List<Flow> flowsOf(Request request) {
+    QueuePair sender = request.queuePair();
+    Sighting post = request.post();
+    Long psn = request.psn();
+    List<Flow> flows = flowsOf(sender);
+    if (post == null || psn == null) {
+      return flows;
+    }
+    return flows.stream()
+        .filter(flow -> flow.queuePair() == Flow.UNKNOWN || flow.reaches(psn, request.packets()))
+        .toList();
+  }
+
+  /** Those with this queue pair's addresses and numbers, within its life. */
+  public List<Flow> flowsOf(QueuePair sender) {
+    String own = sender.address();
+    String peer = sender.peerAddress();
+    Long peerNumber = sender.attribute(ModifyQp.DEST_QP);
+    if (byName.isEmpty() || own == null || peer == null || peerNumber == null) {
+      return List.of();
+    }
+    Hosts hosts = new Hosts(Sockets.plain(own), Sockets.plain(peer));
+    return Stream.of(new Name(hosts, peerNumber, false), new Name(hosts, sender.number(), true))
+        .flatMap(name -> byName.getOrDefault(name, List.of()).stream())
+        .filter(flow -> flow.requester() == Flow.UNKNOWN || flow.requester() == sender.number())
+        .filter(flow -> isInLifeOf(sender, flow))
+        .toList();
+  }
+
+  /** The flows whose last, fruitless resends all fall between two times of day. */
+  public List<Flow> stuckBetween(long from, long until) {
+    List<Flow> found = new ArrayList<>();
+    for (Tap tap : taps.values()) {
+      for (Flow flow : tap.flows()) {
+        Episode open = flow.open();
+        if (open != null
+            && open.start().epochNanos() >= from
+            && flow.latest().epochNanos() <= until) {
+          found.add(flow);
+        }
+      }
+    }
+    return found;
+  }
+
+  private static boolean isInLifeOf(QueuePair sender, Flow flow) {
+    Sighting captured = flow.first().record();
+    boolean oneClock =
+        captured != null && captured.source().sharesClockWith(sender.process().source());
+    long skew = oneClock ? 0 : Trace.MAX_CLOCK_SKEW_NANOS;
+    Sighting end = sender.end() != null ? sender.end() : sender.process().last();
+    return flow.latest().epochNanos() + skew >= sender.beginning().epochNanos()
+        && flow.first().epochNanos() - skew <= requireNonNull(end).epochNanos();
+  }
+
+  private void accept(Seen seen) {
+    if (seen.packet().isReconstructed()) {
+      reconstructed++;
+    } else {
+      tapOf(seen).accept(seen);
+    }
+  }
+
+  // Naming the observer of every packet would take as long as judging it.
+  private Tap tapOf(Seen seen) {
+    if (latest == null || latestTap == null || !seen.hasObserverOf(latest)) {
+      latest = seen;
+      latestTap = taps.computeIfAbsent(seen.observer(), Tap::new);
+    }
+    return latestTap;
+  }
+
+  private void finish(Flow flow) {
+    flow.finish();
+    boolean isStray = flow.queuePair() == Flow.UNKNOWN;
+    Name name = new Name(flow.hosts(), isStray ? flow.requester() : flow.queuePair(), isStray);
+    byName.computeIfAbsent(name, _ -> new ArrayList<>(1)).add(flow);
+  }
+}

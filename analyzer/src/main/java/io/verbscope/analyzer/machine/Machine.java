@@ -1,0 +1,166 @@
+package io.verbscope.analyzer.machine;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.HostEvents.HostAddress;
+import io.verbscope.events.catalog.HostEvents.PortCounter;
+import io.verbscope.events.catalog.HostVocabulary;
+import io.verbscope.events.catalog.ProcessEvents.EnvironmentSetting;
+import io.verbscope.events.catalog.ProcessEvents.GcPause;
+import io.verbscope.events.catalog.ProcessEvents.Heartbeat;
+import io.verbscope.events.catalog.ProcessEvents.OtherPause;
+import io.verbscope.events.catalog.ProcessEvents.PinnedMemory;
+import io.verbscope.events.catalog.RowFields;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One recording's view of its host: tables as they changed, outages, counters and pauses. */
+public final class Machine {
+  private static final int MOST_KEPT = 20_000;
+  private static final long SHORTEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(5);
+  // A busy scheduler alone can delay a heartbeat by less.
+  private static final long SHORTEST_DELAY = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final long INITIAL = HostVocabulary.CHANGE.valueOf("INITIAL");
+  private static final long REMOVED = HostVocabulary.CHANGE.valueOf("REMOVED");
+
+  private final Map<Integer, List<Sighting>> notices = new HashMap<>();
+  private final Outages outages = new Outages();
+  private final Deque<Pause> pauses = new ArrayDeque<>();
+  private final Deque<Pause> shortPauses = new ArrayDeque<>();
+  private final Deque<Rise> rises = new ArrayDeque<>();
+  private @Nullable Sighting pinned;
+  private @Nullable Sighting heartbeat;
+
+  /** A port's name, as UCX writes it. */
+  public static String link(String device, long port) {
+    return device + ":" + port;
+  }
+
+  public static boolean isRemoval(Event event, RowFields row) {
+    return Objects.equals(event.find(row.change()), REMOVED);
+  }
+
+  /** Takes a record that is no call. */
+  public void accept(Sighting sighting) {
+    Event event = sighting.event();
+    if (event.is(Heartbeat.TYPE)) {
+      heartbeat = sighting;
+      long late = Objects.requireNonNullElse(event.find(Heartbeat.LATE_NS), 0L);
+      if (late >= SHORTEST_DELAY) {
+        keepLatest(pauses, new Pause(sighting, sighting.start().plus(-late), sighting.start()));
+      }
+    } else if (event.is(GcPause.TYPE) || event.is(OtherPause.TYPE)) {
+      keepLatest(
+          event.duration() >= SHORTEST_PAUSE ? pauses : shortPauses,
+          new Pause(sighting, sighting.start(), sighting.end()));
+    } else if (event.is(PortCounter.TYPE)) {
+      counted(sighting);
+    } else if (event.is(PinnedMemory.TYPE)) {
+      pinned = sighting;
+    } else if (event.type().kind() == EventType.Kind.NOTICE) {
+      List<Sighting> known = notices.computeIfAbsent(event.type().id(), _ -> new ArrayList<>());
+      if (known.size() < MOST_KEPT) {
+        known.add(sighting);
+      }
+      outages.accept(sighting);
+    }
+  }
+
+  /** The records of a table's rows, in order. */
+  public List<Sighting> history(EventType table, Predicate<Event> rows) {
+    return notices.getOrDefault(table.id(), List.of()).stream()
+        .filter(row -> rows.test(row.event()))
+        .toList();
+  }
+
+  /** One row as it stood then. Null if it did not exist, or may have been changing just then. */
+  public @Nullable Sighting rowAt(
+      EventType table, RowFields fields, Predicate<Event> row, long time) {
+    Sighting found = null;
+    for (Sighting version : history(table, row)) {
+      Event event = version.event();
+      long within = Objects.requireNonNullElse(event.find(fields.withinNanos()), 0L);
+      // The first sample may come just after the application's first calls.
+      if (event.time() <= time || Objects.equals(event.find(fields.change()), INITIAL)) {
+        found = isRemoval(event, fields) ? null : version;
+      } else if (event.time() - within < time) {
+        return null;
+      }
+    }
+    return found;
+  }
+
+  /** An environment variable that UCX or rdma-core obeys. */
+  public @Nullable String setting(String name) {
+    List<Sighting> found =
+        history(EnvironmentSetting.TYPE, row -> row.text(EnvironmentSetting.NAME).equals(name));
+    return found.isEmpty() ? null : found.getFirst().event().text(EnvironmentSetting.VALUE);
+  }
+
+  public boolean hasAddress(String address) {
+    return !history(HostAddress.TYPE, row -> FieldText.of(row, HostAddress.ADDRESS).equals(address))
+        .isEmpty();
+  }
+
+  public List<Outage> outages() {
+    return outages.all();
+  }
+
+  /** The ports and interfaces that were up at some time. */
+  public Set<String> links() {
+    return outages.everUp();
+  }
+
+  /** The latest ones of 5 ms or more. A late heartbeat may tell of the same time as another. */
+  public List<Pause> pauses() {
+    return List.copyOf(pauses);
+  }
+
+  /** The latest ones under 5 ms, which explain no failure but show in latencies. */
+  public List<Pause> shortPauses() {
+    return List.copyOf(shortPauses);
+  }
+
+  /** The latest ones. */
+  public List<Rise> rises(Counters meaning) {
+    return rises.stream().filter(rise -> rise.meaning() == meaning).toList();
+  }
+
+  /** The latest sample of pinned memory so far. */
+  public @Nullable Sighting pinned() {
+    return pinned;
+  }
+
+  public @Nullable Sighting lastHeartbeat() {
+    return heartbeat;
+  }
+
+  private void counted(Sighting sample) {
+    Event event = sample.event();
+    if (event.has(PortCounter.INCREASE) && event.has(PortCounter.PORT)) {
+      Counters meaning = Counters.of(event.text(PortCounter.NAME));
+      if (meaning != null) {
+        String link = link(event.text(PortCounter.DEVICE), event.get(PortCounter.PORT));
+        keepLatest(rises, new Rise(sample, link, meaning));
+      }
+    }
+  }
+
+  private static <T> void keepLatest(Deque<T> kept, T item) {
+    if (kept.size() == MOST_KEPT) {
+      kept.remove();
+    }
+    kept.add(item);
+  }
+}

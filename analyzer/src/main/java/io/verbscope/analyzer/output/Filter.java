@@ -1,0 +1,132 @@
+package io.verbscope.analyzer.output;
+
+import io.verbscope.analyzer.findings.Evidence;
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.trace.CmId;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.ucx.UcxObject;
+import io.verbscope.analyzer.ucx.UcxRequest;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.catalog.PacketEvents;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a view shows. Each criterion that is given must hold.
+ *
+ * @param since in nanoseconds since 1970, by each host's own clock
+ */
+public record Filter(
+    long since,
+    long until,
+    Set<String> hosts,
+    Set<Long> queuePairs,
+    Set<String> threads,
+    Set<EventType> calls) {
+  public static final Filter ALL =
+      new Filter(Long.MIN_VALUE, Long.MAX_VALUE, Set.of(), Set.of(), Set.of(), Set.of());
+
+  public boolean passes(Sighting record) {
+    return isInTime(record.epochNanos())
+        && passes(record.source())
+        && isOfCaller(record.event())
+        && namesQueuePair(record.event());
+  }
+
+  /** A finding passes if it concerns such a place, and showed at such a time or in such a call. */
+  public boolean passes(Finding finding) {
+    List<Evidence> signs = finding.affected().stream().map(Finding.Affected::sign).toList();
+    List<Sighting> records =
+        Stream.concat(signs.stream(), finding.evidence().stream())
+            .map(Evidence::sighting)
+            .filter(Objects::nonNull)
+            .toList();
+    List<QueuePair> ends =
+        finding.affected().stream()
+            .flatMap(place -> Stream.ofNullable(place.queuePair()))
+            .flatMap(end -> Stream.concat(Stream.of(end), Stream.ofNullable(end.peer())))
+            .toList();
+    boolean namesOne =
+        finding.affected().stream()
+            .anyMatch(
+                place ->
+                    queuePairs.stream()
+                        .anyMatch(number -> (place.name() + " ").contains(" qp " + number + " ")));
+    return signs.stream().anyMatch(sign -> isInTime(sign.epochNanos()))
+        && (hosts.isEmpty()
+            || records.stream().anyMatch(record -> passes(record.source()))
+            || ends.stream().anyMatch(end -> passes(end.process().source())))
+        && (queuePairs.isEmpty()
+            || namesOne
+            || ends.stream().anyMatch(end -> queuePairs.contains(end.number())))
+        && ((threads.isEmpty() && calls.isEmpty())
+            || records.stream().anyMatch(record -> isOfCaller(record.event())));
+  }
+
+  public boolean passes(Source source) {
+    return hosts.isEmpty() || hosts.contains(source.manifest().host());
+  }
+
+  public boolean passes(QueuePair end) {
+    Sighting last = end.end();
+    return passes(end.process().source())
+        && (queuePairs.isEmpty() || queuePairs.contains(end.number()))
+        && end.beginning().epochNanos() <= until
+        && (last == null || last.epochNanos() >= since);
+  }
+
+  boolean passes(CmId id) {
+    QueuePair made = id.queuePair();
+    return passes(id.source())
+        && (queuePairs.isEmpty() || (made != null && queuePairs.contains(made.number())))
+        && id.steps().stream().anyMatch(step -> isInTime(step.epochNanos()));
+  }
+
+  boolean passes(UcxObject object) {
+    return passes(object.source()) && queuePairs.isEmpty();
+  }
+
+  public boolean passes(Request request) {
+    return passes(request.queuePair().process().source())
+        && (queuePairs.isEmpty() || queuePairs.contains(request.queuePair().number()))
+        && (matches(request.post()) || matches(request.completion()));
+  }
+
+  public boolean passes(UcxRequest request) {
+    return passes(request.owner()) && (matches(request.post()) || matches(request.completion()));
+  }
+
+  private boolean matches(@Nullable Sighting record) {
+    return record != null && isInTime(record.epochNanos()) && isOfCaller(record.event());
+  }
+
+  private boolean isInTime(long epochNanos) {
+    return epochNanos >= since && epochNanos <= until;
+  }
+
+  private boolean isOfCaller(Event event) {
+    return (calls.isEmpty() || calls.contains(event.type()))
+        && (threads.isEmpty() || threads.contains(Terminal.threadOf(event)));
+  }
+
+  // A packet has no queue pair of its own but the one that it goes to.
+  private boolean namesQueuePair(Event event) {
+    if (queuePairs.isEmpty()) {
+      return true;
+    }
+    String name = event.is(PacketEvents.Packet.TYPE) ? "dest_qp" : "qp_num";
+    return event.type().fields().stream()
+        .anyMatch(
+            field ->
+                field.name().equals(name)
+                    && event.has(field)
+                    && queuePairs.contains(event.get(field)));
+  }
+}

@@ -1,0 +1,109 @@
+package io.verbscope.analyzer.output;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.verbscope.analyzer.findings.Evidence;
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.findings.PostMortem;
+import io.verbscope.analyzer.flows.Shot;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.events.catalog.PacketEvents;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+
+/** Findings as one JSON object. */
+public final class FindingsJson {
+  private FindingsJson() {}
+
+  public static void write(PostMortem result, Writer out) throws IOException {
+    try (JsonGenerator json = Json.open(out)) {
+      json.writeStartObject();
+      json.writeArrayFieldStart("findings");
+      for (Finding finding : result.findings()) {
+        finding(finding, json);
+      }
+      json.writeEndArray();
+      List<String> reasons = Silence.reasons(result.trace());
+      if (!reasons.isEmpty()) {
+        Json.strings(json, "no_calls_reasons", reasons);
+      }
+      Json.endLine(json);
+    }
+  }
+
+  private static void finding(Finding finding, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("kind", finding.kind());
+    json.writeStringField("cause", finding.cause());
+    json.writeStringField("severity", finding.severity().toString());
+    json.writeStringField("summary", finding.summary());
+    json.writeNumberField("count", finding.count());
+    json.writeArrayFieldStart("evidence");
+    for (Evidence evidence : finding.evidence()) {
+      evidence(evidence, json);
+    }
+    json.writeEndArray();
+    json.writeArrayFieldStart("consequences");
+    for (Failure failure : finding.consequences()) {
+      if (failure.flushes() + failure.laterErrors() > 0) {
+        json.writeStartObject();
+        queuePair(failure.queuePair(), json);
+        json.writeNumberField("flush_errors", failure.flushes());
+        json.writeNumberField("other_errors", failure.laterErrors());
+        json.writeEndObject();
+      }
+    }
+    json.writeEndArray();
+    json.writeArrayFieldStart("affected");
+    for (Finding.Affected place : finding.affected()) {
+      affected(place, json);
+    }
+    json.writeEndArray();
+    json.writeStringField("advice", finding.advice());
+    json.writeEndObject();
+  }
+
+  private static void evidence(Evidence evidence, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("summary", evidence.summary());
+    Sighting record = evidence.sighting();
+    Shot packet = evidence.packet();
+    if (record != null) {
+      Json.event(json, record);
+    }
+    if (packet != null) {
+      if (record == null) {
+        json.writeStringField("time", Terminal.instant(packet.epochNanos()));
+        json.writeStringField("event", PacketEvents.Packet.TYPE.jfrName());
+        json.writeNumberField("opcode", packet.opcode());
+        json.writeNumberField("psn", packet.psn());
+      }
+      json.writeStringField("input", packet.input());
+      // A recorded packet's own member "frame" has its bytes.
+      json.writeNumberField("frame_number", packet.frame());
+    }
+    json.writeEndObject();
+  }
+
+  private static void affected(Finding.Affected place, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("name", place.name());
+    json.writeStringField("time", Terminal.instant(place.sign().epochNanos()));
+    json.writeStringField("summary", place.summary());
+    Sighting sign = place.sign().sighting();
+    if (place.queuePair() != null) {
+      queuePair(place.queuePair(), json);
+    } else if (sign != null) {
+      Json.process(json, sign.source());
+    }
+    json.writeEndObject();
+  }
+
+  private static void queuePair(QueuePair queuePair, JsonGenerator json) throws IOException {
+    Json.process(json, queuePair.process().source());
+    json.writeStringField("device", queuePair.domain().device());
+    json.writeNumberField("qp_num", queuePair.number());
+  }
+}

@@ -1,0 +1,206 @@
+package io.verbscope.analyzer.output;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.findings.Evidence;
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.findings.PostMortem;
+import io.verbscope.analyzer.findings.Words;
+import io.verbscope.analyzer.flows.Shot;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Findings for a terminal. */
+public final class FindingsText {
+  private static final int MOST_LISTED = 3;
+  private static final int MOST_FRAMES = 8;
+
+  private final Terminal terminal;
+
+  private FindingsText(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  public static void write(PostMortem result, Terminal terminal) throws IOException {
+    FindingsText text = new FindingsText(terminal);
+    List<Finding> findings = result.findings();
+    if (findings.size() > 1) {
+      text.overview(findings);
+    }
+    for (Finding finding : findings) {
+      text.finding(finding);
+    }
+    terminal.wrapped("", closingWords(result));
+    Silence.explain(result.trace(), terminal);
+  }
+
+  /** Says what was looked at and what no rule judges, so that silence is not taken for health. */
+  public static String closingWords(PostMortem result) {
+    List<ProcessTrace> processes = result.trace().processes();
+    StringJoiner read = new StringJoiner(" and ", " in ", ".");
+    if (!processes.isEmpty()) {
+      long calls = processes.stream().mapToLong(process -> process.calls().count()).sum();
+      read.add(Words.count(calls, "call") + " of " + Words.count(processes.size(), "recording"));
+    }
+    if (processes.isEmpty() || result.wire().packets() > 0) {
+      read.add(Words.count(result.wire().packets(), "packet"));
+    }
+    String words =
+        (result.findings().isEmpty()
+                ? "No findings"
+                : Words.count(result.findings().size(), "finding"))
+            + read;
+    long late = processes.stream().filter(process -> process.coverage().isLate()).count();
+    if (late > 0) {
+      words +=
+          " The agent was attached late to "
+              + (processes.size() == 1 ? "it" : late + " of them")
+              + ", and saw nothing before.";
+    }
+    StringJoiner rest =
+        new StringJoiner(", ", " Not diagnosed: ", "; see 'verbscope events --errors'.")
+            .setEmptyValue("");
+    if (result.undiagnosedFailures() > 0) {
+      rest.add(Words.count(result.undiagnosedFailures(), "call") + " that failed");
+    }
+    if (result.undiagnosedUnreturned() > 0) {
+      rest.add(Words.count(result.undiagnosedUnreturned(), "call") + " that never returned");
+    }
+    return words + rest;
+  }
+
+  /** Such as "error: no-response, cause peer-exited (500 times)". */
+  public static String titleOf(Finding finding) {
+    return finding.severity()
+        + ": "
+        + finding.kind()
+        + (finding.cause() == null ? "" : ", cause " + finding.cause())
+        + (finding.count() == 1 ? "" : " (" + finding.count() + " times)");
+  }
+
+  /** Who saw it: a process and its thread, or a capture and its frame. */
+  public static String witnessOf(Evidence evidence) {
+    Shot packet = evidence.packet();
+    if (packet != null) {
+      return packet.input()
+          + ", frame "
+          + packet.frame()
+          + (packet.place().isEmpty() ? "" : " on " + packet.place());
+    }
+    Sighting record = requireNonNull(evidence.sighting());
+    return record.source()
+        + (record.event().threadId() == 0 ? "" : ", thread " + Terminal.threadOf(record.event()));
+  }
+
+  /** What followed from it, a sentence each. */
+  public static List<String> consequencesOf(Finding finding) {
+    List<Failure> flushed =
+        finding.consequences().stream().filter(failure -> failure.flushes() > 0).toList();
+    List<String> sentences = new ArrayList<>();
+    if (flushed.size() > MOST_LISTED) {
+      long flushes = flushed.stream().mapToLong(Failure::flushes).sum();
+      sentences.add(
+          "As a result: "
+              + flushes
+              + " flush errors (status 5) on "
+              + flushed.size()
+              + " queue pairs");
+    } else {
+      for (Failure failure : flushed) {
+        String ids =
+            failure.flushedIds().stream()
+                .map(Long::toUnsignedString)
+                .collect(Collectors.joining(", "));
+        String more = failure.flushes() > failure.flushedIds().size() ? ", ..." : "";
+        sentences.add(
+            "As a result: "
+                + Words.count(failure.flushes(), "flush error")
+                + " (status 5) on "
+                + failure.queuePair()
+                + ", wr_id "
+                + ids
+                + more);
+      }
+    }
+    long others = finding.consequences().stream().mapToLong(Failure::laterErrors).sum();
+    if (others > 0) {
+      sentences.add(
+          "Afterwards: " + Words.count(others, "other error") + " on the same queue pairs");
+    }
+    return sentences;
+  }
+
+  private void overview(List<Finding> findings) throws IOException {
+    int width = findings.stream().mapToInt(finding -> titleOf(finding).length()).max().orElse(0);
+    for (Finding finding : findings) {
+      Finding.Affected first = finding.affected().getFirst();
+      terminal.row(
+          "",
+          new int[] {0, width, 0},
+          List.of(Terminal.timeOfDay(first.sign().epochNanos()), titleOf(finding), first.name()),
+          colourOf(finding));
+    }
+    terminal.line("");
+  }
+
+  private void finding(Finding finding) throws IOException {
+    terminal.line(titleOf(finding), colourOf(finding));
+    terminal.wrapped("  ", finding.summary());
+    terminal.line("");
+    for (Evidence evidence : finding.evidence()) {
+      terminal.line(
+          "  " + Terminal.timeOfDay(evidence.epochNanos()) + "  " + witnessOf(evidence),
+          Colour.FAINT);
+      terminal.wrapped("      ", evidence.summary());
+      stack(evidence.stack());
+    }
+    for (String sentence : consequencesOf(finding)) {
+      terminal.wrapped("  ", sentence);
+    }
+    otherPlaces(finding);
+    terminal.line("");
+    terminal.wrapped("  ", "Advice: " + finding.advice(), Colour.HEADING);
+    terminal.line("");
+  }
+
+  private void otherPlaces(Finding finding) throws IOException {
+    List<String> others =
+        finding.affected().stream().map(Finding.Affected::name).distinct().skip(1).toList();
+    int unlisted = others.size() - MOST_LISTED;
+    if (unlisted > 0) {
+      terminal.wrapped(
+          "  ",
+          "Also: "
+              + String.join("; ", others.subList(0, MOST_LISTED))
+              + "; and "
+              + unlisted
+              + " more, which --json lists");
+    } else if (!others.isEmpty()) {
+      terminal.wrapped("  ", "Also: " + String.join("; ", others));
+    }
+  }
+
+  private void stack(@Nullable String stack) throws IOException {
+    List<String> frames = stack == null ? List.of() : stack.lines().toList();
+    terminal.stack(
+        "        ", String.join("\n", frames.subList(0, Math.min(frames.size(), MOST_FRAMES))));
+    if (frames.size() > MOST_FRAMES) {
+      terminal.line("        ... " + (frames.size() - MOST_FRAMES) + " more, which --json lists");
+    }
+  }
+
+  private static Colour colourOf(Finding finding) {
+    return switch (finding.severity()) {
+      case ERROR -> Colour.ERROR;
+      case WARNING -> Colour.WARNING;
+      case INFO -> Colour.INFO;
+    };
+  }
+}

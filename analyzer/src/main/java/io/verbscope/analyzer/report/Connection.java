@@ -1,0 +1,142 @@
+package io.verbscope.analyzer.report;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.findings.Evidence;
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.trace.Statistics;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One or two sides, with the findings that concern them. */
+final class Connection {
+  /** A finding, and the record or packet in which it showed here. */
+  record Trouble(Finding finding, Evidence sign, boolean isFirstPlace) {}
+
+  record End(String title, String object, @Nullable String address, boolean recorded) {}
+
+  /** Its line in the list of connections. */
+  record Row(
+      int number,
+      String transport,
+      List<End> ends,
+      long requests,
+      long failures,
+      long bytes,
+      long packets,
+      Finding.@Nullable Severity severity,
+      @Nullable String finding) {}
+
+  private final int number;
+  private final String transport;
+  private final List<Side> sides;
+  private final List<Trouble> troubles = new ArrayList<>();
+  private long expectedPackets;
+  private long packets;
+  private long firstPacket = Long.MAX_VALUE;
+
+  Connection(int number, String transport, List<Side> sides) {
+    this.number = number;
+    this.transport = transport;
+    this.sides = sides;
+  }
+
+  int number() {
+    return number;
+  }
+
+  String transport() {
+    return transport;
+  }
+
+  List<Side> sides() {
+    return sides;
+  }
+
+  List<Owner> owners() {
+    return sides.stream().flatMap(side -> side.owners().stream()).toList();
+  }
+
+  /** In the order of the findings. */
+  List<Trouble> troubles() {
+    return troubles;
+  }
+
+  Finding.@Nullable Severity severity() {
+    return troubles.stream()
+        .map(trouble -> trouble.finding().severity())
+        .min(Comparator.naturalOrder())
+        .orElse(null);
+  }
+
+  /** For ranking, before the packets are counted. */
+  long busyness() {
+    return requests() + expectedPackets;
+  }
+
+  long requests() {
+    return sumOf(Statistics::requests);
+  }
+
+  /** In aligned time. */
+  long beginning(Clocks clocks) {
+    return owners().stream()
+        .mapToLong(owner -> clocks.aligned(owner.beginning().start()))
+        .min()
+        .orElse(firstPacket);
+  }
+
+  void add(Trouble trouble) {
+    if (troubles.isEmpty() || !troubles.getLast().finding().equals(trouble.finding())) {
+      troubles.add(trouble);
+    }
+  }
+
+  /** Of a route, which other lives of its queue pairs may share. */
+  void expect(PacketCensus.Tally route) {
+    expectedPackets += route.packets;
+    firstPacket = Math.min(firstPacket, route.first);
+  }
+
+  void countPacket() {
+    packets++;
+  }
+
+  Row row() {
+    List<End> ends =
+        sides.stream()
+            .map(
+                side ->
+                    new End(side.title(), side.object(), side.address(), side.process() != null))
+            .toList();
+    return new Row(
+        number,
+        transport,
+        ends,
+        requests(),
+        sumOf(Statistics::failures),
+        bytes(),
+        packets,
+        severity(),
+        troubles.isEmpty() ? null : troubles.getFirst().finding().kind());
+  }
+
+  /** With both sides recorded, a receive's bytes are already those of a send. */
+  private long bytes() {
+    boolean hasBoth = sides.stream().filter(side -> !side.owners().isEmpty()).count() == 2;
+    return owners().stream()
+        .flatMap(owner -> owner.statistics().entrySet().stream())
+        .filter(operation -> !(hasBoth && Queues.isReceive(operation.getKey())))
+        .mapToLong(operation -> operation.getValue().bytes())
+        .sum();
+  }
+
+  private long sumOf(ToLongFunction<Statistics> figure) {
+    return owners().stream()
+        .flatMap(owner -> owner.statistics().values().stream())
+        .mapToLong(figure)
+        .sum();
+  }
+}

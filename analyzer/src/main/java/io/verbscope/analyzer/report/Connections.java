@@ -1,0 +1,241 @@
+package io.verbscope.analyzer.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.findings.Evidence;
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.findings.PostMortem;
+import io.verbscope.analyzer.flows.Flow;
+import io.verbscope.analyzer.flows.Hosts;
+import io.verbscope.analyzer.flows.Shot;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Sockets;
+import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.report.PacketCensus.Route;
+import io.verbscope.analyzer.trace.Failure;
+import io.verbscope.analyzer.trace.Performance;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The connections of verbs, of JUCX and of captures, with their packets and findings. */
+final class Connections {
+  private static final int MANAGEMENT_QUEUE_PAIR = 1;
+
+  /** A route is a connection's, from one of its sides, during the life of a queue pair. */
+  record Claim(Connection connection, int fromSide, long since, long until) {
+    long distanceTo(long first, long last) {
+      return last < since ? since - last : first > until ? first - until : 0;
+    }
+  }
+
+  private final List<Connection> shown = new ArrayList<>();
+  private final Map<Owner.Key, Connection> byOwner = new HashMap<>();
+  private final Map<Route, List<Claim>> claims = new HashMap<>();
+  private final IdentityHashMap<Finding.Affected, Connection> byPlace = new IdentityHashMap<>();
+  private final Set<Connection> urgent = new LinkedHashSet<>();
+  private final Map<Route, Claim> rests = new HashMap<>();
+  private final PacketCensus packets;
+  private int count;
+
+  Connections(PostMortem result, Performance performance, PacketCensus packets, Filter filter) {
+    this.packets = packets;
+    // These come first, so that they have the numbers that `trace` gives them.
+    for (List<QueuePair> ends : result.trace().connections()) {
+      addVerbs(ends, performance, ends.stream().anyMatch(filter::passes));
+    }
+    for (List<Side> sides : UcxSides.of(result.trace(), performance)) {
+      boolean passes =
+          sides.stream()
+              .anyMatch(side -> side.process() != null && filter.passes(side.process().source()));
+      add("UCX", sides, passes && filter.queuePairs().isEmpty());
+    }
+    // A flow that shows both queue pairs settles more than one that does not.
+    result.wire().taps().stream()
+        .flatMap(tap -> tap.flows().stream())
+        .sorted(Comparator.comparing(flow -> flow.requester() == Flow.UNKNOWN))
+        .forEach(flow -> addFlow(flow, filter));
+    packets.tallies().forEach((route, tally) -> addPackets(route, tally, filter));
+    addTroubles(result.findings());
+  }
+
+  /** Each finding's first place, then its others, then the rest from the busiest down. */
+  List<Connection> byUrgency() {
+    Set<Connection> ranked = new LinkedHashSet<>(urgent);
+    ranked.retainAll(new HashSet<>(shown));
+    Map<Connection, Long> traffic = new HashMap<>();
+    shown.forEach(each -> traffic.put(each, each.busyness()));
+    shown.stream()
+        .sorted(Comparator.comparingLong(each -> -requireNonNull(traffic.get(each))))
+        .forEach(ranked::add);
+    return List.copyOf(ranked);
+  }
+
+  boolean havePackets() {
+    return !claims.isEmpty();
+  }
+
+  @Nullable Connection of(Finding.Affected place) {
+    return byPlace.get(place);
+  }
+
+  /** A number may be used again, so a packet goes to the life that is nearest to it. */
+  @Nullable Claim claimOn(Route route, long time) {
+    return claims.getOrDefault(route, List.of()).stream()
+        .min(Comparator.comparingLong(claim -> claim.distanceTo(time, time)))
+        .orElse(null);
+  }
+
+  private Connection add(String transport, List<Side> sides, boolean passes) {
+    Connection connection = new Connection(++count, transport, sides);
+    connection.owners().forEach(owner -> byOwner.put(owner.key(), connection));
+    if (passes) {
+      shown.add(connection);
+    }
+    return connection;
+  }
+
+  private void addVerbs(List<QueuePair> ends, Performance performance, boolean passes) {
+    List<Side> sides = new ArrayList<>();
+    for (QueuePair end : ends) {
+      sides.add(
+          Side.recorded(end.process(), plain(end.address()), List.of(Owner.of(end, performance))));
+    }
+    QueuePair first = ends.getFirst();
+    String own = plain(first.address());
+    String peer = plain(first.peerAddress());
+    Long peerNumber = first.attribute(ModifyQp.DEST_QP);
+    if (ends.size() == 1 && peer != null) {
+      String object = peerNumber == null ? "" : "qp " + peerNumber;
+      sides.add(Side.unrecorded(peer, object + (first.isPeerInDoubt() ? " (in doubt)" : "")));
+    }
+    Connection connection = add(first.transport(), sides, passes);
+    if (own != null && peer != null && peerNumber != null) {
+      Sighting last = first.end() != null ? first.end() : requireNonNull(first.process().last());
+      long since = first.beginning().epochNanos();
+      Hosts hosts = new Hosts(own, peer);
+      claim(new Route(hosts, peerNumber), new Claim(connection, 0, since, last.epochNanos()));
+      claim(
+          new Route(hosts.reversed(), first.number()),
+          new Claim(connection, 1, since, last.epochNanos()));
+    }
+  }
+
+  /** Makes a connection of a flow that is no recorded queue pair's. */
+  private void addFlow(Flow flow, Filter filter) {
+    Route forth = new Route(flow.hosts(), flow.queuePair());
+    Route back = new Route(flow.hosts().reversed(), flow.requester());
+    if (isUnclaimed(forth) && !claims.containsKey(back)) {
+      boolean passes =
+          filter.queuePairs().isEmpty()
+              || filter.queuePairs().contains(forth.queuePair())
+              || filter.queuePairs().contains(back.queuePair());
+      String requester = flow.requester() == Flow.UNKNOWN ? "" : "qp " + flow.requester();
+      List<Side> sides =
+          List.of(
+              Side.unrecorded(flow.hosts().source(), requester),
+              Side.unrecorded(flow.hosts().destination(), "qp " + flow.queuePair()));
+      Connection connection = add("RC", sides, passes && filter.hosts().isEmpty());
+      claim(forth, forever(connection, 0));
+      claim(back, forever(connection, 1));
+    }
+  }
+
+  private void addPackets(Route route, PacketCensus.Tally tally, Filter filter) {
+    if (isUnclaimed(route)) {
+      claims.put(route, List.of(restBetween(route, filter)));
+    }
+    List<Claim> found = requireNonNull(claims.get(route));
+    found.stream()
+        .min(Comparator.comparingLong(claim -> claim.distanceTo(tally.first, tally.last)))
+        .orElseThrow()
+        .connection()
+        .expect(tally);
+  }
+
+  /** Packets of no known connection are kept together by their two addresses. */
+  private Claim restBetween(Route route, Filter filter) {
+    boolean isManagement = route.queuePair() == MANAGEMENT_QUEUE_PAIR;
+    Hosts hosts = route.hosts();
+    Route group = new Route(hosts, isManagement ? MANAGEMENT_QUEUE_PAIR : Flow.UNKNOWN);
+    if (!rests.containsKey(group)) {
+      String object = isManagement ? "qp 1" : "";
+      List<Side> sides =
+          List.of(
+              Side.unrecorded(hosts.source(), object),
+              Side.unrecorded(hosts.destination(), object));
+      boolean passes = filter.hosts().isEmpty() && filter.queuePairs().isEmpty();
+      Connection connection = add(isManagement ? "CM packets" : "other packets", sides, passes);
+      rests.put(new Route(hosts.reversed(), group.queuePair()), forever(connection, 1));
+      rests.put(group, forever(connection, 0));
+    }
+    return requireNonNull(rests.get(group));
+  }
+
+  private void addTroubles(List<Finding> findings) {
+    List<Connection> later = new ArrayList<>();
+    for (Finding finding : findings) {
+      boolean isFirst = true;
+      for (Finding.Affected place : finding.affected()) {
+        Connection connection = find(place);
+        if (connection != null) {
+          byPlace.put(place, connection);
+          connection.add(new Connection.Trouble(finding, place.sign(), isFirst));
+          (isFirst ? urgent : later).add(connection);
+        }
+        isFirst = false;
+      }
+      for (Failure failure : finding.consequences()) {
+        Connection connection = byOwner.get(Owner.Key.of(failure.queuePair()));
+        if (connection != null && connection.troubles().isEmpty()) {
+          Evidence sign = new Evidence(failure.firstSeen(), null, "", false);
+          connection.add(new Connection.Trouble(finding, sign, false));
+          later.add(connection);
+        }
+      }
+    }
+    urgent.addAll(later);
+  }
+
+  private @Nullable Connection find(Finding.Affected place) {
+    if (place.queuePair() != null) {
+      return byOwner.get(Owner.Key.of(place.queuePair()));
+    }
+    if (place.ucxObject() != null) {
+      return byOwner.get(Owner.Key.of(place.ucxObject()));
+    }
+    Shot packet = place.sign().packet();
+    Route route = packet == null ? null : packets.routeOf(packet);
+    Claim claim = route == null ? null : claimOn(route, place.sign().epochNanos());
+    return claim == null ? null : claim.connection();
+  }
+
+  private boolean isUnclaimed(Route route) {
+    return packets.tallies().containsKey(route) && !claims.containsKey(route);
+  }
+
+  private void claim(Route route, Claim claim) {
+    PacketCensus.Tally tally = packets.tallies().get(route);
+    if (tally != null && claim.distanceTo(tally.first, tally.last) <= Trace.MAX_CLOCK_SKEW_NANOS) {
+      claims.computeIfAbsent(route, _ -> new ArrayList<>(1)).add(claim);
+    }
+  }
+
+  private static Claim forever(Connection connection, int fromSide) {
+    return new Claim(connection, fromSide, Long.MIN_VALUE, Long.MAX_VALUE);
+  }
+
+  private static @Nullable String plain(@Nullable String address) {
+    return address == null ? null : Sockets.plain(address);
+  }
+}

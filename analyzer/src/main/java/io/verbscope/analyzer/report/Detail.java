@@ -1,0 +1,242 @@
+package io.verbscope.analyzer.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.findings.Evidence;
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.output.Terminal;
+import io.verbscope.analyzer.packets.Seen;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Statistics;
+import io.verbscope.analyzer.ucx.UcxRequest;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers one connection's timeline, plots and ladder. Its times count from the first finding's
+ * sign, or without one from its beginning.
+ */
+final class Detail {
+  private static final int MOST_BANDS = 200;
+  private static final int MOST_MARKS = 20;
+  private static final int MOST_STATES = 50;
+
+  record View(
+      int number,
+      String zero,
+      Part<Mark> marks,
+      List<SideView> sides,
+      @Nullable String observer,
+      long packetsOfOtherObservers,
+      List<Ladder.Line> ladder) {}
+
+  record Mark(long time, Finding.Severity severity, String kind) {}
+
+  record SideView(List<OwnerView> owners, Part<Band> bands, Traffic.@Nullable View packets) {}
+
+  record State(long time, String name) {}
+
+  /** If its end was not recorded, {@code until} is the end of the recording. */
+  record OwnerView(
+      String name,
+      boolean ucx,
+      Part<State> states,
+      long until,
+      List<Figures> figures,
+      Traffic.@Nullable View sends,
+      Traffic.@Nullable View receives,
+      Level.@Nullable View sendDepth,
+      Level.@Nullable View receiveDepth) {}
+
+  record Figures(
+      String operation,
+      long requests,
+      long failures,
+      long bytes,
+      @Nullable Long bytesPerSecond,
+      @Nullable Long median,
+      @Nullable Long p99,
+      @Nullable Long longest) {}
+
+  private final Connection connection;
+  private final Clocks clocks;
+  private final long zero;
+  private final Ladder ladder;
+  private final Map<Owner.Key, Queues> queues = new HashMap<>();
+  private final List<Traffic> packets;
+  private @Nullable String observer;
+  private long packetsOfOtherObservers;
+
+  Detail(Connection connection, Clocks clocks, int mostCells, int neighbours) {
+    this.connection = connection;
+    this.clocks = clocks;
+    List<Connection.Trouble> troubles = connection.troubles();
+    zero =
+        troubles.isEmpty()
+            ? connection.beginning(clocks)
+            : Ladder.aligned(troubles.getFirst().sign(), clocks);
+    ladder = new Ladder(connection, clocks, zero, neighbours);
+    packets = List.of(new Traffic(mostCells), new Traffic(mostCells));
+    for (Owner owner : connection.owners()) {
+      queues.put(owner.key(), new Queues(mostCells, timeOf(new Stamp(owner.key().source(), 0))));
+    }
+    for (int side = 0; side < connection.sides().size(); side++) {
+      addSteps(side);
+    }
+    if (!troubles.isEmpty()) {
+      observer = observerOf(troubles.getFirst());
+    }
+  }
+
+  void add(int side, Owner.Key owner, Request request) {
+    requireNonNull(queues.get(owner)).add(request);
+    addCall(side, request.post());
+    addCall(side, request.completion());
+  }
+
+  void add(int side, Owner.Key owner, UcxRequest request) {
+    requireNonNull(queues.get(owner)).add(request);
+    addCall(side, request.post());
+    // An implicit request has the completion of its flush.
+    if (request.outcome() != UcxRequest.Outcome.FLUSHED) {
+      addCall(side, request.completion());
+    }
+  }
+
+  /** Only one capture point's packets are taken, since two would look like resends. */
+  void add(int fromSide, Seen seen) {
+    observer = Objects.requireNonNullElse(observer, seen.observer());
+    if (!observer.equals(seen.observer())) {
+      packetsOfOtherObservers++;
+      return;
+    }
+    Sighting record = seen.sighting();
+    long time = record == null ? seen.epochNanos() - zero : timeOf(record.start());
+    Rung rung = Rung.Captured.of(fromSide, seen);
+    Traffic.Fate fate = rung.isFailure() ? Traffic.Fate.FAILED : Traffic.Fate.FINE;
+    packets.get(fromSide).add(time, time, rung.title(), fate, null);
+    ladder.add(rung, time);
+  }
+
+  View view() {
+    List<SideView> sides = new ArrayList<>();
+    for (Side side : connection.sides()) {
+      List<OwnerView> owners = side.owners().stream().map(owner -> viewOf(owner, side)).toList();
+      sides.add(new SideView(owners, bandsOf(side), packets.get(sides.size()).view()));
+    }
+    return new View(
+        connection.number(),
+        Terminal.instant(zero),
+        Part.first(MOST_MARKS, connection.troubles(), this::markOf),
+        sides,
+        observer,
+        packetsOfOtherObservers,
+        ladder.lines());
+  }
+
+  private void addSteps(int index) {
+    Side side = connection.sides().get(index);
+    ProcessTrace process = side.process();
+    Set<Sighting> steps = new LinkedHashSet<>();
+    side.owners().forEach(owner -> steps.addAll(owner.steps()));
+    if (process != null) {
+      steps.addAll(process.gaps());
+    }
+    steps.forEach(step -> addCall(index, step));
+    if (process != null && side.owners().stream().anyMatch(owner -> owner.end() == null)) {
+      addCall(index, process.exit());
+    }
+  }
+
+  private void addCall(int side, @Nullable Sighting record) {
+    if (record != null) {
+      ladder.add(new Rung.Call(side, record), timeOf(record.start()));
+    }
+  }
+
+  private OwnerView viewOf(Owner owner, Side side) {
+    Queues own = requireNonNull(queues.get(owner.key()));
+    List<Figures> figures = new ArrayList<>();
+    owner
+        .statistics()
+        .forEach((operation, statistics) -> figures.add(figuresOf(operation, statistics)));
+    return new OwnerView(
+        owner.name(),
+        owner.key().isUcx(),
+        Part.first(
+            MOST_STATES,
+            owner.states(),
+            change -> new State(timeOf(change.record().start()), change.state())),
+        endOf(owner, side),
+        figures,
+        own.sends.view(),
+        own.receives.view(),
+        own.sendDepth.view(),
+        own.receiveDepth.view());
+  }
+
+  /** The longest of those within the side's life. */
+  private Part<Band> bandsOf(Side side) {
+    ProcessTrace process = side.process();
+    if (process == null) {
+      return new Part<>(List.of(), 0);
+    }
+    long since = connection.beginning(clocks) - zero;
+    long until =
+        side.owners().stream().mapToLong(owner -> endOf(owner, side)).max().orElse(Long.MAX_VALUE);
+    List<Band> bands =
+        Band.of(process, this::timeOf).stream()
+            .filter(band -> band.until() >= since && band.from() <= Math.max(0, until))
+            .sorted(Band.MOST_TELLING_FIRST)
+            .toList();
+    return Part.first(MOST_BANDS, bands, band -> band);
+  }
+
+  private long endOf(Owner owner, Side side) {
+    Sighting last = requireNonNull(side.process()).last();
+    return timeOf(Objects.requireNonNullElse(owner.end(), last).start());
+  }
+
+  private Mark markOf(Connection.Trouble trouble) {
+    Finding finding = trouble.finding();
+    return new Mark(
+        Ladder.aligned(trouble.sign(), clocks) - zero, finding.severity(), finding.kind());
+  }
+
+  private long timeOf(Stamp stamp) {
+    return clocks.aligned(stamp) - zero;
+  }
+
+  private static @Nullable String observerOf(Connection.Trouble trouble) {
+    List<Evidence> cited = trouble.isFirstPlace() ? trouble.finding().evidence() : List.of();
+    return Stream.concat(Stream.of(trouble.sign()), cited.stream())
+        .map(Evidence::packet)
+        .filter(Objects::nonNull)
+        .map(shot -> shot.place().isEmpty() ? shot.input() : shot.input() + " " + shot.place())
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static Figures figuresOf(String operation, Statistics statistics) {
+    return new Figures(
+        operation,
+        statistics.requests(),
+        statistics.failures(),
+        statistics.bytes(),
+        statistics.bytesPerSecond(),
+        statistics.latencyAt(50),
+        statistics.latencyAt(99),
+        statistics.latencyAt(100));
+  }
+}

@@ -1,0 +1,89 @@
+package io.verbscope.analyzer.report;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.packets.Seen;
+import io.verbscope.analyzer.report.PacketCensus.Route;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.analyzer.ucx.UcxRequest;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The second reading, which hands each request and packet to its connection's {@link Detail}. */
+final class Details {
+  private static final int MOST_CONNECTIONS = 100;
+  private static final int FINEST_CELLS = 2_048;
+  private static final int CELLS_OF_ALL = 48_000;
+  private static final int NEIGHBOURS_IN_FIRST = 24;
+  private static final int NEIGHBOURS = 12;
+
+  private record Place(Detail detail, int side) {}
+
+  private final Map<Connection, Detail> details = new LinkedHashMap<>();
+  private final Map<Owner.Key, Place> places = new HashMap<>();
+
+  private Details(List<Connection> chosen, Clocks clocks) {
+    int series = chosen.stream().mapToInt(each -> each.owners().size() * Queues.SERIES + 2).sum();
+    for (Connection connection : chosen) {
+      Detail detail =
+          details.isEmpty()
+              ? new Detail(connection, clocks, FINEST_CELLS, NEIGHBOURS_IN_FIRST)
+              : new Detail(
+                  connection, clocks, Math.min(FINEST_CELLS, CELLS_OF_ALL / series), NEIGHBOURS);
+      details.put(connection, detail);
+      for (int side = 0; side < connection.sides().size(); side++) {
+        for (Owner owner : connection.sides().get(side).owners()) {
+          places.put(owner.key(), new Place(detail, side));
+        }
+      }
+    }
+  }
+
+  /** For the first of the connections. */
+  static List<Detail> read(
+      Inputs inputs, Filter filter, Trace trace, Connections connections, List<Connection> ranked)
+      throws InputException, IOException {
+    List<Connection> chosen = ranked.stream().limit(MOST_CONNECTIONS).toList();
+    Details reading = new Details(chosen, trace.clocks());
+    if (chosen.stream().anyMatch(connection -> connection.requests() > 0)) {
+      Requests.read(inputs, filter, reading::add, reading::add);
+    }
+    if (connections.havePackets()) {
+      PacketCensus.read(inputs, filter, seen -> reading.add(seen, connections));
+    }
+    return List.copyOf(reading.details.values());
+  }
+
+  private void add(Request request) {
+    Owner.Key key = Owner.Key.of(request.queuePair());
+    Place place = places.get(key);
+    if (place != null) {
+      place.detail().add(place.side(), key, request);
+    }
+  }
+
+  private void add(UcxRequest request) {
+    Owner.Key key = Owner.Key.of(request.owner());
+    Place place = places.get(key);
+    if (place != null) {
+      place.detail().add(place.side(), key, request);
+    }
+  }
+
+  private void add(Seen seen, Connections connections) {
+    Connections.Claim claim = connections.claimOn(Route.of(seen.packet()), seen.epochNanos());
+    if (claim != null) {
+      claim.connection().countPacket();
+      Detail detail = details.get(claim.connection());
+      if (detail != null) {
+        detail.add(claim.fromSide(), seen);
+      }
+    }
+  }
+}

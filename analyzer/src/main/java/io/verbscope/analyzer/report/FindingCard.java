@@ -1,0 +1,63 @@
+package io.verbscope.analyzer.report;
+
+import io.verbscope.analyzer.findings.Evidence;
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.output.FindingsText;
+import io.verbscope.analyzer.output.Terminal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A finding, as the page shows it. */
+record FindingCard(
+    Finding.Severity severity,
+    String kind,
+    @Nullable String cause,
+    String time,
+    String summary,
+    Part<Item> evidence,
+    List<String> consequences,
+    String advice,
+    Part<Place> affected) {
+  private static final int MOST_FRAMES = 40;
+  private static final int LONGEST_FRAME = 300;
+  private static final int EVIDENCE_BYTES = 200_000;
+  private static final int PLACES_BYTES = 20_000;
+
+  record Item(String time, String witness, String summary, Part<String> stack) {}
+
+  record Place(String name, String time, @Nullable Integer connection) {}
+
+  static FindingCard of(Finding finding, Connections connections) {
+    return new FindingCard(
+        finding.severity(),
+        finding.kind(),
+        finding.cause(),
+        Terminal.timeOfDay(finding.affected().getFirst().sign().epochNanos()),
+        finding.summary(),
+        Part.of(finding.evidence(), FindingCard::itemOf, EVIDENCE_BYTES),
+        FindingsText.consequencesOf(finding),
+        finding.advice(),
+        Part.of(finding.affected(), place -> placeOf(place, connections), PLACES_BYTES));
+  }
+
+  static Part<String> framesOf(@Nullable String stack) {
+    List<String> frames = stack == null ? List.of() : stack.lines().toList();
+    return Part.first(MOST_FRAMES, frames, frame -> PageJson.clip(frame, LONGEST_FRAME));
+  }
+
+  private static Item itemOf(Evidence evidence) {
+    return new Item(
+        Terminal.timeOfDay(evidence.epochNanos()),
+        FindingsText.witnessOf(evidence),
+        evidence.summary(),
+        framesOf(evidence.stack()));
+  }
+
+  private static Place placeOf(Finding.Affected place, Connections connections) {
+    Connection connection = connections.of(place);
+    return new Place(
+        place.name(),
+        Terminal.timeOfDay(place.sign().epochNanos()),
+        connection == null ? null : connection.number());
+  }
+}

@@ -1,0 +1,169 @@
+package io.verbscope.analyzer.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.findings.Evidence;
+import io.verbscope.analyzer.flows.Shot;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.output.Terminal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of both sides and the packets between them, around the evidence of a finding. */
+final class Ladder {
+  private static final int LONGEST_DETAILS = 300;
+  private static final int MOST_CITED = 12;
+
+  /**
+   * One line.
+   *
+   * @param unproven whether the clocks fail to prove its place among the lines of other clocks
+   * @param witness the thread, or the capture; with the process, if that is not its side's
+   * @param evidence its number in the finding
+   */
+  record Line(
+      long time,
+      int side,
+      boolean packet,
+      String title,
+      String details,
+      String witness,
+      boolean failed,
+      boolean unproven,
+      long leftOutBefore,
+      @Nullable Integer evidence,
+      @Nullable String note,
+      boolean sign) {}
+
+  private final List<Side> sides;
+  private final Clocks clocks;
+  private final long zero;
+  private final Connection.@Nullable Trouble trouble;
+  private final List<Evidence> numbered;
+  private final List<Evidence> missing = new ArrayList<>();
+  private final Excerpt<Rung> excerpt;
+
+  Ladder(Connection connection, Clocks clocks, long zero, int neighbours) {
+    this.clocks = clocks;
+    this.zero = zero;
+    sides = connection.sides();
+    trouble = connection.troubles().isEmpty() ? null : connection.troubles().getFirst();
+    // A finding's evidence is of its first place only.
+    numbered =
+        trouble != null && trouble.isFirstPlace()
+            ? trouble.finding().evidence().stream().limit(MOST_CITED).toList()
+            : List.of();
+    missing.addAll(numbered);
+    if (trouble != null) {
+      missing.add(trouble.sign());
+    }
+    excerpt = new Excerpt<>(missing.stream().mapToLong(this::timeOf), neighbours);
+  }
+
+  static long aligned(Evidence evidence, Clocks clocks) {
+    Sighting record = evidence.sighting();
+    return record == null ? evidence.epochNanos() : clocks.aligned(record.start());
+  }
+
+  void add(Rung rung, long time) {
+    if (excerpt.isAnchor(time) && missing.removeIf(rung::is)) {
+      excerpt.pin(rung, time);
+    } else {
+      excerpt.add(rung, time);
+    }
+  }
+
+  List<Line> lines() {
+    // Evidence such as a deregistration belongs to no connection.
+    while (!missing.isEmpty()) {
+      Evidence evidence = missing.getFirst();
+      add(rungOf(evidence), timeOf(evidence));
+    }
+    List<Excerpt.Kept<Rung>> kept = excerpt.kept();
+    List<Rung> rungs = kept.stream().map(Excerpt.Kept::item).toList();
+    List<Line> lines = new ArrayList<>();
+    for (int i = 0; i < kept.size(); i++) {
+      lines.add(lineOf(kept.get(i), !isPlaceProven(rungs, i)));
+    }
+    return lines;
+  }
+
+  private Line lineOf(Excerpt.Kept<Rung> kept, boolean unproven) {
+    Rung rung = kept.item();
+    Evidence cited = numbered.stream().filter(rung::is).findFirst().orElse(null);
+    return new Line(
+        kept.time(),
+        rung.side(),
+        rung instanceof Rung.Captured,
+        Side.clip(rung.title()),
+        PageJson.clip(rung.details(), LONGEST_DETAILS),
+        Side.clip(witnessOf(rung)),
+        rung.isFailure(),
+        unproven,
+        kept.leftOutBefore(),
+        cited == null ? null : numbered.indexOf(cited) + 1,
+        cited == null ? null : cited.summary(),
+        trouble != null && rung.is(trouble.sign()));
+  }
+
+  /**
+   * A capture file's clock is tied to no other, which is held against its packets alone: it would
+   * otherwise hide what is known of the calls.
+   */
+  private boolean isPlaceProven(List<Rung> rungs, int index) {
+    Rung rung = rungs.get(index);
+    Sighting own = rung.record();
+    if (own == null) {
+      String input = ((Rung.Captured) rung).input();
+      return rungs.stream()
+          .allMatch(other -> other instanceof Rung.Captured packet && packet.input().equals(input));
+    }
+    return nearestOfOtherClocks(rungs.subList(0, index).reversed(), own).stream()
+            .allMatch(above -> clocks.precedes(above, own.start()))
+        && nearestOfOtherClocks(rungs.subList(index + 1, rungs.size()), own).stream()
+            .allMatch(below -> clocks.precedes(own.start(), below));
+  }
+
+  private static Collection<Stamp> nearestOfOtherClocks(List<Rung> outwards, Sighting own) {
+    Map<Source, Stamp> nearest = new HashMap<>();
+    for (Rung rung : outwards) {
+      Sighting other = rung.record();
+      if (other != null && !other.source().sharesClockWith(own.source())) {
+        nearest.putIfAbsent(other.source(), other.start());
+      }
+    }
+    return nearest.values();
+  }
+
+  private String witnessOf(Rung rung) {
+    return switch (rung) {
+      case Rung.Captured packet -> packet.input();
+      case Rung.Call(int side, Sighting record) -> {
+        String thread = record.event().threadId() == 0 ? "" : Terminal.threadOf(record.event());
+        yield sides.get(side).isOf(record.source())
+            ? thread
+            : (record.source() + " " + thread).strip();
+      }
+    };
+  }
+
+  private Rung rungOf(Evidence evidence) {
+    Shot packet = evidence.packet();
+    if (packet != null) {
+      return Rung.Captured.of(-1, packet);
+    }
+    Sighting record = requireNonNull(evidence.sighting());
+    return new Rung.Call(sides.getFirst().isOf(record.source()) ? 0 : sides.size() - 1, record);
+  }
+
+  private long timeOf(Evidence evidence) {
+    return aligned(evidence, clocks) - zero;
+  }
+}

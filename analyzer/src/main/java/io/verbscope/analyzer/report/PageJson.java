@@ -1,0 +1,77 @@
+package io.verbscope.analyzer.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.verbscope.analyzer.output.Json;
+import io.verbscope.analyzer.output.Terminal;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Turns records into ASCII JSON that is safe inside a script element. Nulls are left out. */
+final class PageJson {
+  private static final int LONGEST_TEXT = 1_500;
+
+  private PageJson() {}
+
+  static String of(@Nullable Object value) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = Json.open(text)) {
+      write(value, json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    // Only a string can hold this character, and without it nothing can end the element.
+    return text.toString().replace("<", "\\u003c");
+  }
+
+  /** Cuts a text that is longer, and shows that it did. */
+  static String clip(String text, int most) {
+    if (text.length() <= most) {
+      return text;
+    }
+    int end = Character.isHighSurrogate(text.charAt(most - 1)) ? most - 1 : most;
+    return text.substring(0, end) + "…";
+  }
+
+  private static void write(@Nullable Object value, JsonGenerator json) throws IOException {
+    switch (value) {
+      case null -> json.writeNull();
+      case String text -> json.writeString(clip(Terminal.harmless(text), LONGEST_TEXT));
+      case Boolean truth -> json.writeBoolean(truth);
+      case Integer number -> json.writeNumber(number);
+      case Long number -> json.writeNumber(number);
+
+      case Enum<?> constant -> json.writeString(constant.name().toLowerCase(Locale.ROOT));
+      case List<?> items -> {
+        json.writeStartArray();
+        for (Object item : items) {
+          write(item, json);
+        }
+        json.writeEndArray();
+      }
+      case Record members -> writeMembers(members, json);
+      default -> throw new IllegalArgumentException("no JSON for " + value.getClass());
+    }
+  }
+
+  private static void writeMembers(Record members, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    for (RecordComponent component : members.getClass().getRecordComponents()) {
+      Object value;
+      try {
+        value = component.getAccessor().invoke(members);
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError(component + " cannot be read", e);
+      }
+      if (value != null) {
+        json.writeFieldName(component.getName());
+        write(value, json);
+      }
+    }
+    json.writeEndObject();
+  }
+}

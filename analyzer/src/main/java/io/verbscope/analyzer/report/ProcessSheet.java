@@ -1,0 +1,178 @@
+package io.verbscope.analyzer.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.findings.Words;
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.output.Terminal;
+import io.verbscope.analyzer.trace.Coverage;
+import io.verbscope.analyzer.trace.Population;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.Region;
+import io.verbscope.analyzer.ucx.UcxObject;
+import io.verbscope.events.Event;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.UcxWorkEvents.UcpRequest;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One process's resources and its view of the host. Times count from its first record. */
+record ProcessSheet(
+    String title,
+    String host,
+    String facts,
+    @Nullable String zero,
+    long until,
+    List<Amount> counts,
+    Level.@Nullable View pinnedBytes,
+    Part<Origin> origins,
+    List<Table> resources,
+    List<Table> snapshot) {
+  private static final int CELLS = 256;
+  private static final int ORIGINS_BYTES = 20_000;
+
+  record Amount(String name, Level.View level) {}
+
+  /** The objects that one stack created. */
+  record Origin(String call, long created, long alive, Part<String> stack) {}
+
+  private record Life(Sighting beginning, @Nullable Sighting end, long amount) {}
+
+  private record Change(long time, long amount) {}
+
+  static ProcessSheet of(ProcessTrace process) {
+    Sighting first = process.first();
+    Sighting last = process.last();
+    long zero = first == null ? 0 : first.event().time();
+    List<Population> populations =
+        process.populations().stream()
+            .filter(population -> !population.first().event().is(UcpRequest.TYPE))
+            .sorted(Comparator.comparingLong(population -> -population.alive()))
+            .toList();
+    Stream<Life> memory =
+        process.regions().stream()
+            .map(
+                region ->
+                    new Life(region.registration(), region.deregistration(), region.pinnedBytes()));
+    return new ProcessSheet(
+        Side.clip(process.source().label()),
+        Side.clip(process.source().manifest().host()),
+        factsOf(process),
+        first == null ? null : Terminal.instant(first.epochNanos()),
+        last == null ? 0 : last.event().time() - zero,
+        countsOf(process, zero),
+        levelOf(memory, zero),
+        Part.of(populations, ProcessSheet::originOf, ORIGINS_BYTES),
+        Stream.of(regionsOf(process)).filter(Table::hasRows).toList(),
+        HostTables.of(process.machine()));
+  }
+
+  static String endingOf(ProcessTrace process) {
+    Coverage coverage = process.coverage();
+    return (coverage.isLate() ? "attached late, " : "")
+        + (process.exited()
+            ? "exited"
+            : coverage.wasStopped() ? "recording stopped" : "no exit record")
+        + (process.gaps().isEmpty() ? "" : ", has gaps");
+  }
+
+  private static String factsOf(ProcessTrace process) {
+    List<String> probes = process.coverage().probes();
+    return "Java %s; %s%s; %s."
+        .formatted(
+            process.source().manifest().javaVersion(),
+            Words.count(process.calls().count(), "call"),
+            probes.isEmpty() ? "" : " (" + String.join(", ", probes) + ")",
+            endingOf(process));
+  }
+
+  private static List<Amount> countsOf(ProcessTrace process, long zero) {
+    Map<String, Stream<Life>> lives = new LinkedHashMap<>();
+    lives.put(
+        "queue pairs",
+        process.queuePairs().stream().map(each -> new Life(each.beginning(), each.end(), 1)));
+    lives.put(
+        "completion queues",
+        process.completionQueues().stream()
+            .filter(each -> each.creation() != null)
+            .map(each -> new Life(requireNonNull(each.creation()), each.destruction(), 1)));
+    lives.put(
+        "regions",
+        process.regions().stream()
+            .map(each -> new Life(each.registration(), each.deregistration(), 1)));
+    lives.put(
+        "endpoints",
+        process.ucx().objects().stream()
+            .filter(UcxObject::isEndpoint)
+            .map(each -> new Life(each.beginning(), each.end(), 1)));
+    List<Amount> counts = new ArrayList<>();
+    lives.forEach(
+        (name, ofKind) -> {
+          Level.View level = levelOf(ofKind, zero);
+          if (level != null) {
+            counts.add(new Amount(name, level));
+          }
+        });
+    return counts;
+  }
+
+  private static Level.@Nullable View levelOf(Stream<Life> lives, long zero) {
+    List<Change> changes = new ArrayList<>();
+    lives.forEach(
+        life -> {
+          changes.add(new Change(life.beginning().event().time() - zero, life.amount()));
+          if (life.end() != null) {
+            changes.add(new Change(life.end().event().time() - zero, -life.amount()));
+          }
+        });
+    changes.sort(Comparator.comparingLong(Change::time));
+    Level level = new Level(CELLS);
+    long sum = 0;
+    for (Change change : changes) {
+      sum += change.amount();
+      if (change.amount() > 0) {
+        level.rise(change.time(), change.amount(), sum);
+      } else {
+        level.fall(change.time(), -change.amount());
+      }
+    }
+    return level.view();
+  }
+
+  private static Origin originOf(Population population) {
+    Event first = population.first().event();
+    return new Origin(
+        first.type().title(),
+        population.created(),
+        population.alive(),
+        FindingCard.framesOf(first.stack()));
+  }
+
+  private static Table regionsOf(ProcessTrace process) {
+    return Table.of(
+        "Memory regions, the latest first",
+        List.of("lkey", "rkey", "Address", "Bytes", "Access", "Registered", "Deregistered"),
+        process.regions().reversed(),
+        ProcessSheet::cellsOf);
+  }
+
+  private static List<String> cellsOf(Region region) {
+    Sighting freed = region.deregistration();
+    return List.of(
+        FieldText.hex(region.lkey()),
+        FieldText.hex(region.rkey()),
+        FieldText.hex(region.address()),
+        Long.toUnsignedString(region.length()),
+        region.access() == null
+            ? ""
+            : FieldText.of(region.registration().event(), RegisterRegion.ACCESS),
+        Terminal.timeOfDay(region.registration().epochNanos()),
+        freed == null ? "" : Terminal.timeOfDay(freed.epochNanos()));
+  }
+}

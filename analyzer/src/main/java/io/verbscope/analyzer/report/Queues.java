@@ -1,0 +1,109 @@
+package io.verbscope.analyzer.report;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Status;
+import io.verbscope.analyzer.ucx.UcxRequest;
+import io.verbscope.events.catalog.UcxVocabulary;
+import java.util.Objects;
+
+/** Follows the requests of one {@link Owner}. Times are counted from the connection's zero. */
+final class Queues {
+  static final int SERIES = 4;
+
+  final Traffic sends;
+  final Traffic receives;
+  final Level sendDepth;
+  final Level receiveDepth;
+
+  private final long shift;
+  private long implied;
+
+  /** {@code shift} turns the time of one of its records into the connection's. */
+  Queues(int mostCells, long shift) {
+    this.shift = shift;
+    sends = new Traffic(mostCells);
+    receives = new Traffic(mostCells);
+    sendDepth = new Level(mostCells);
+    receiveDepth = new Level(mostCells);
+  }
+
+  /** For an operation of verbs, such as RECV, or of UCP, such as ucp_tag_recv_nbx. */
+  static boolean isReceive(String operation) {
+    return operation.startsWith("RECV") || operation.contains("_recv_");
+  }
+
+  void add(Request request) {
+    String operation = request.operation();
+    if (operation == null) {
+      // Nothing says which queue it was in.
+      return;
+    }
+    boolean isReceive = isReceive(operation);
+    Sighting completion = request.completion();
+    long start = timeOf(Objects.requireNonNullElse(request.post(), completion));
+    long end = completion == null ? start : timeOf(completion);
+    Long latency = request.succeeded() && !isReceive ? request.latency() : null;
+    (isReceive ? receives : sends).add(start, end, operation, fateOf(request), latency);
+
+    if (request.depth() > 0) {
+      Level depth = isReceive ? receiveDepth : sendDepth;
+      depth.rise(start, 1, request.depth());
+      if (request.outcome() == Request.Outcome.IMPLIED) {
+        // It leaves the queue with the completion that comes next.
+        implied++;
+      } else if (completion != null && isReceive) {
+        depth.fall(end, 1);
+      } else if (completion != null) {
+        depth.fall(end, 1 + implied);
+        implied = 0;
+      }
+    }
+  }
+
+  /** JUCX has no queues, so its depth is of all requests in flight. */
+  void add(UcxRequest request) {
+    boolean isReceive = isReceive(request.operation());
+    Sighting completion = request.completion();
+    long start = timeOf(request.post());
+    long end = completion == null ? start : timeOf(completion);
+    Traffic.Fate fate = fateOf(request);
+    Long latency = fate == Traffic.Fate.FINE && !isReceive ? request.latency() : null;
+    (isReceive ? receives : sends).add(start, end, request.operation(), fate, latency);
+
+    if (request.outcome() != UcxRequest.Outcome.REFUSED) {
+      sendDepth.rise(start, 1, request.depth());
+      if (completion != null) {
+        sendDepth.fall(end, 1);
+      }
+    }
+  }
+
+  private long timeOf(Sighting record) {
+    return record.event().time() + shift;
+  }
+
+  private static Traffic.Fate fateOf(Request request) {
+    if (request.succeeded()) {
+      return Traffic.Fate.FINE;
+    }
+    if (request.outcome() == Request.Outcome.UNKNOWN) {
+      return Traffic.Fate.UNKNOWN;
+    }
+    return Objects.equals(request.status(), Status.FLUSHED)
+        ? Traffic.Fate.FLUSHED
+        : Traffic.Fate.FAILED;
+  }
+
+  private static Traffic.Fate fateOf(UcxRequest request) {
+    if (request.isFailure() || request.outcome() == UcxRequest.Outcome.REFUSED) {
+      return Traffic.Fate.FAILED;
+    }
+    if (request.completion() == null) {
+      return Traffic.Fate.UNKNOWN;
+    }
+    return Objects.equals(request.status(), UcxVocabulary.CANCELED)
+        ? Traffic.Fate.FLUSHED
+        : Traffic.Fate.FINE;
+  }
+}

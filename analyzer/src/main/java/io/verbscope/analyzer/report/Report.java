@@ -1,0 +1,168 @@
+package io.verbscope.analyzer.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.verbscope.analyzer.clocks.Offset;
+import io.verbscope.analyzer.findings.Evidence;
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.findings.PostMortem;
+import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.output.FindingsText;
+import io.verbscope.analyzer.output.Terminal;
+import io.verbscope.analyzer.output.TraceText;
+import io.verbscope.analyzer.trace.Performance;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.events.EventType;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the inputs, and writes everything about them as one HTML file. */
+public final class Report {
+  // The parts' shares of the file. With the page's own code they stay under 5,000,000 bytes.
+  private static final int FINDINGS_BYTES = 700_000;
+  private static final int CONNECTIONS_BYTES = 700_000;
+  private static final int DETAILS_BYTES = 2_500_000;
+  private static final int PROCESSES_BYTES = 600_000;
+  private static final int SENTENCES_BYTES = 30_000;
+
+  /** All that the page's scripts are given. */
+  record Data(
+      String verdict,
+      @Nullable String began,
+      @Nullable String filters,
+      boolean windowed,
+      Part<String> reasonsForSilence,
+      Part<String> warnings,
+      Part<FindingCard> findings,
+      int filteredFindings,
+      HostMap map,
+      Part<String> clocks,
+      Part<Connection.Row> connections,
+      Part<Detail.View> details,
+      Part<ProcessSheet> processes) {}
+
+  private final Inputs inputs;
+  private final Filter filter;
+  private final Consumer<String> newWarnings;
+  private final List<String> warnings;
+
+  /** The page repeats the warnings: those given so far, and its own. */
+  public Report(
+      Inputs inputs, Filter filter, List<String> warningsSoFar, Consumer<String> newWarnings) {
+    this.inputs = inputs;
+    this.filter = filter;
+    this.newWarnings = newWarnings;
+    warnings = new ArrayList<>(warningsSoFar);
+  }
+
+  /** Returns the number of bytes. */
+  public int writeTo(OutputStream out) throws InputException, IOException {
+    byte[] page = Page.of(gather()).getBytes(UTF_8);
+    out.write(page);
+    return page.length;
+  }
+
+  private Data gather() throws InputException, IOException {
+    Performance performance = new Performance();
+    Trace trace = Requests.read(inputs, filter, performance::add, performance::add);
+    PostMortem all = PostMortem.of(inputs, trace, this::warn);
+    PostMortem shown = all.only(filter::passes);
+    PacketCensus packets = PacketCensus.of(inputs, filter, shown, this::warn);
+    Connections connections = new Connections(shown, performance, packets, filter);
+    List<Connection> ranked = connections.byUrgency();
+    List<Detail> details = Details.read(inputs, filter, trace, connections, ranked);
+
+    return new Data(
+        FindingsText.closingWords(shown),
+        beginningOf(trace, packets),
+        wordsFor(filter),
+        filter.since() != Long.MIN_VALUE || filter.until() != Long.MAX_VALUE,
+        sentences(reasonsForSilence(trace)),
+        sentences(warnings),
+        Part.of(shown.findings(), finding -> FindingCard.of(finding, connections), FINDINGS_BYTES),
+        all.findings().size() - shown.findings().size(),
+        HostMap.of(processesOf(shown), ranked),
+        sentences(trace.clocks().offsets().stream().map(Report::sentenceOf).toList()),
+        Part.of(ranked, Connection::row, CONNECTIONS_BYTES),
+        Part.of(details, Detail::view, DETAILS_BYTES),
+        Part.of(processesOf(shown), ProcessSheet::of, PROCESSES_BYTES));
+  }
+
+  private void warn(String message) {
+    warnings.add(message);
+    newWarnings.accept(message);
+  }
+
+  /** Those that the findings name come first. */
+  private List<ProcessTrace> processesOf(PostMortem result) {
+    Set<Source> named = new HashSet<>();
+    for (Finding finding : result.findings()) {
+      for (Evidence evidence : finding.evidence()) {
+        if (evidence.sighting() != null) {
+          named.add(evidence.sighting().source());
+        }
+      }
+    }
+    return result.trace().processes().stream()
+        .filter(process -> filter.passes(process.source()))
+        .sorted(Comparator.comparing(process -> !named.contains(process.source())))
+        .toList();
+  }
+
+  private static Part<String> sentences(List<String> sentences) {
+    return Part.of(sentences, sentence -> sentence, SENTENCES_BYTES);
+  }
+
+  private static @Nullable String beginningOf(Trace trace, PacketCensus packets) {
+    boolean hasRecords = trace.processes().stream().anyMatch(process -> process.first() != null);
+    Long first = hasRecords ? Long.valueOf(trace.start()) : packets.firstTime();
+    return first == null ? null : Terminal.instant(first);
+  }
+
+  private static List<String> reasonsForSilence(Trace trace) {
+    if (trace.processes().stream().anyMatch(process -> process.calls().count() > 0)) {
+      return List.of();
+    }
+    return trace.processes().stream()
+        .flatMap(process -> process.coverage().reasonsForSilence().stream())
+        .distinct()
+        .toList();
+  }
+
+  private static String sentenceOf(Offset offset) {
+    return "The clock of %s minus that of %s: %s."
+        .formatted(
+            offset.of().manifest().host(),
+            offset.against().manifest().host(),
+            TraceText.textOf(offset));
+  }
+
+  private static @Nullable String wordsFor(Filter filter) {
+    List<String> words = new ArrayList<>();
+    if (filter.since() != Long.MIN_VALUE) {
+      words.add("--since " + Terminal.instant(filter.since()));
+    }
+    if (filter.until() != Long.MAX_VALUE) {
+      words.add("--until " + Terminal.instant(filter.until()));
+    }
+    filter.hosts().stream().sorted().forEach(host -> words.add("--host " + host));
+    filter.queuePairs().stream().sorted().forEach(number -> words.add("--qp " + number));
+    filter.threads().stream().sorted().forEach(thread -> words.add("--thread " + thread));
+    filter.calls().stream()
+        .map(EventType::title)
+        .sorted()
+        .forEach(call -> words.add("--call " + call));
+    return words.isEmpty() ? null : String.join(" ", words);
+  }
+}

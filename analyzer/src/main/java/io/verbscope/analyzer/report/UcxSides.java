@@ -1,0 +1,124 @@
+package io.verbscope.analyzer.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.trace.Performance;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.Trace;
+import io.verbscope.analyzer.trace.UcxPeers;
+import io.verbscope.analyzer.ucx.UcxObject;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Arranges JUCX's endpoints and workers as connections. Two endpoints are one only if they alone
+ * lead to each other's workers. A worker's own requests may be for any of its connections, so it
+ * stands alone unless it has just one.
+ */
+final class UcxSides {
+  private record Way(@Nullable UcxObject from, @Nullable UcxObject to) {}
+
+  /** An end whose endpoint, worker or both may be unknown. */
+  private record End(
+      ProcessTrace process, @Nullable UcxObject endpoint, @Nullable UcxObject worker) {}
+
+  private final Trace trace;
+  private final Performance performance;
+  private final Map<Way, List<UcxObject>> endpointsByWay = new HashMap<>();
+  private final Map<UcxObject, Integer> usesOfWorker = new HashMap<>();
+  private final Set<UcxObject> placed = new HashSet<>();
+
+  private UcxSides(Trace trace, Performance performance) {
+    this.trace = trace;
+    this.performance = performance;
+  }
+
+  static List<List<Side>> of(Trace trace, Performance performance) {
+    return new UcxSides(trace, performance).arrange();
+  }
+
+  private List<List<Side>> arrange() {
+    List<End> endpoints = new ArrayList<>();
+    for (ProcessTrace process : trace.processes()) {
+      for (UcxObject object : process.ucx().objects()) {
+        if (object.isEndpoint()) {
+          endpoints.add(new End(process, object, object.worker()));
+          endpointsByWay.computeIfAbsent(wayOf(object), _ -> new ArrayList<>()).add(object);
+        }
+      }
+    }
+    List<List<End>> connections = new ArrayList<>();
+    for (End near : endpoints) {
+      if (placed.add(requireNonNull(near.endpoint()))) {
+        connections.add(endsFrom(near));
+      }
+    }
+    List<List<Side>> all = new ArrayList<>();
+    connections.forEach(ends -> all.add(sidesOf(ends)));
+    for (ProcessTrace process : trace.processes()) {
+      for (UcxObject worker : process.ucx().objects()) {
+        if (!placed.contains(worker) && !worker.operations().isEmpty()) {
+          all.add(List.of(Side.recorded(process, null, List.of(Owner.of(worker, performance)))));
+        }
+      }
+    }
+    return all;
+  }
+
+  private List<End> endsFrom(End near) {
+    UcxObject endpoint = requireNonNull(near.endpoint());
+    UcxPeers.Peer peer = trace.ucxPeers().of(endpoint);
+    List<End> ends = new ArrayList<>(List.of(near));
+    if (peer != null) {
+      ends.add(new End(peer.process(), takeCounterpart(endpoint), peer.worker()));
+    }
+    ends.stream()
+        .map(End::worker)
+        .filter(Objects::nonNull)
+        .forEach(worker -> usesOfWorker.merge(worker, 1, Integer::sum));
+    return ends;
+  }
+
+  private @Nullable UcxObject takeCounterpart(UcxObject endpoint) {
+    Way way = wayOf(endpoint);
+    List<UcxObject> forth = endpointsByWay.getOrDefault(way, List.of());
+    List<UcxObject> back = endpointsByWay.getOrDefault(new Way(way.to(), way.from()), List.of());
+    boolean isSettled =
+        way.from() != null && way.to() != null && forth.size() == 1 && back.size() == 1;
+    return isSettled && placed.add(back.getFirst()) ? back.getFirst() : null;
+  }
+
+  private List<Side> sidesOf(List<End> ends) {
+    UcxObject endpoint = requireNonNull(ends.getFirst().endpoint());
+    String address = endpoint.peerAddress();
+    Side near = sideOf(ends.getFirst(), null);
+    if (ends.size() == 2) {
+      return List.of(near, sideOf(ends.getLast(), address));
+    }
+    return address == null ? List.of(near) : List.of(near, Side.unrecorded(address, ""));
+  }
+
+  private Side sideOf(End end, @Nullable String address) {
+    List<Owner> owners = new ArrayList<>();
+    if (end.endpoint() != null) {
+      owners.add(Owner.of(end.endpoint(), performance));
+    }
+    UcxObject worker = end.worker();
+    if (worker != null && usesOfWorker.getOrDefault(worker, 0) == 1) {
+      placed.add(worker);
+      owners.add(Owner.of(worker, performance));
+    }
+    return Side.recorded(end.process(), address, owners);
+  }
+
+  private Way wayOf(UcxObject endpoint) {
+    UcxPeers.Peer peer = trace.ucxPeers().of(endpoint);
+    return new Way(endpoint.worker(), peer == null ? null : peer.worker());
+  }
+}

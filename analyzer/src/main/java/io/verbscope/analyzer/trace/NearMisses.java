@@ -1,0 +1,56 @@
+package io.verbscope.analyzer.trace;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Finds pairs of queue pairs that would name each other, but for one wrong address or number. */
+final class NearMisses {
+  private NearMisses() {}
+
+  /** For queue pairs without a peer. */
+  static void join(List<QueuePair> alone) {
+    Map<List<Object>, List<QueuePair>> byOwnName = new HashMap<>();
+    for (QueuePair queuePair : alone) {
+      Peers.Ends ends = Peers.Ends.of(queuePair);
+      if (ends != null) {
+        byOwnName
+            .computeIfAbsent(List.of(ends.address(), ends.number()), _ -> new ArrayList<>())
+            .add(queuePair);
+      }
+    }
+    Map<QueuePair, List<QueuePair>> fits = new HashMap<>();
+    for (QueuePair right : alone) {
+      Peers.Ends ends = Peers.Ends.of(right);
+      List<QueuePair> named =
+          ends == null ? null : byOwnName.get(List.of(ends.peerAddress(), ends.peerNumber()));
+      for (QueuePair wrong : Objects.requireNonNullElse(named, List.<QueuePair>of())) {
+        if (isNearMiss(wrong, right)) {
+          fits.computeIfAbsent(right, _ -> new ArrayList<>()).add(wrong);
+          fits.computeIfAbsent(wrong, _ -> new ArrayList<>()).add(right);
+        }
+      }
+    }
+    fits.forEach(
+        (one, others) -> {
+          if (others.size() == 1 && requireNonNull(fits.get(others.getFirst())).size() == 1) {
+            one.intendedPeer(others.getFirst());
+          }
+        });
+  }
+
+  // One that ever exchanged a message has another peer, which is not recorded.
+  private static boolean isNearMiss(QueuePair wrong, QueuePair right) {
+    Peers.Ends given = requireNonNull(Peers.Ends.of(wrong));
+    return !wrong.equals(right)
+        && (given.peerAddress().equals(right.address()) || given.peerNumber() == right.number())
+        && wrong.activity().successes() + right.activity().successes() == 0
+        && Peers.psnsAgree(wrong, right)
+        && Peers.psnsAgree(right, wrong)
+        && Peers.couldBePeers(wrong, right);
+  }
+}

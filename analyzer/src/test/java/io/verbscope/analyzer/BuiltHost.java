@@ -1,0 +1,96 @@
+package io.verbscope.analyzer;
+
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.catalog.HostEvents.HostGid;
+import io.verbscope.events.catalog.HostEvents.HostPkey;
+import io.verbscope.events.catalog.HostEvents.HostPort;
+import io.verbscope.events.catalog.HostEvents.PortCounter;
+import io.verbscope.events.catalog.HostVocabulary;
+import io.verbscope.events.catalog.ProcessEvents.GcPause;
+import io.verbscope.events.catalog.ProcessEvents.Heartbeat;
+import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.events.catalog.RowFields;
+import io.verbscope.events.catalog.Vocabulary;
+
+/** Adds what the agent samples of its host to a built recording, for port 1 of its device. */
+final class BuiltHost {
+  private static final long SAMPLE_NANOS = 1_000_000_000;
+
+  private final BuiltProcess process;
+
+  BuiltHost(BuiltProcess process) {
+    this.process = process;
+  }
+
+  /** Gives the queue pair the port, and the first entries of its tables. */
+  static BuiltProcess onPort(BuiltProcess process) {
+    Event modify = process.modification();
+    modify.set(ModifyQp.PORT, 1).set(ModifyQp.PKEY_INDEX, 0).set(ModifyQp.SOURCE_GID_INDEX, 0);
+    return process.write(modify.set(ModifyQp.TIMEOUT, 14).set(ModifyQp.RETRY_CNT, 7));
+  }
+
+  BuiltHost port(String change, String state, long mtu) {
+    Event row =
+        row(HostPort.TYPE, HostPort.ROW, change).set(HostPort.DEVICE, "dev").set(HostPort.PORT, 1);
+    return write(
+        row.set(HostPort.STATE, Vocabulary.PORT_STATE.valueOf(state))
+            .set(HostPort.ACTIVE_MTU, mtu));
+  }
+
+  BuiltHost gid(String change, String type) {
+    Event row =
+        row(HostGid.TYPE, HostGid.ROW, change)
+            .set(HostGid.DEVICE, "dev")
+            .set(HostGid.PORT, 1)
+            .set(HostGid.INDEX, 0);
+    return write(
+        row.set(HostGid.GID, new byte[16])
+            .set(HostGid.GID_TYPE, Vocabulary.GID_TYPE.valueOf(type)));
+  }
+
+  BuiltHost pkey(long index, long pkey) {
+    Event row =
+        row(HostPkey.TYPE, HostPkey.ROW, "INITIAL")
+            .set(HostPkey.DEVICE, "dev")
+            .set(HostPkey.PORT, 1);
+    return write(row.set(HostPkey.INDEX, index).set(HostPkey.PKEY, pkey));
+  }
+
+  /** The counters rose in the second before. */
+  BuiltHost counted(String... names) {
+    for (String name : names) {
+      Event sample =
+          process
+              .event(PortCounter.TYPE)
+              .set(PortCounter.DEVICE, "dev")
+              .set(PortCounter.PORT, 1)
+              .set(PortCounter.NAME, name);
+      write(
+          sample
+              .set(PortCounter.VALUE, 9)
+              .set(PortCounter.INCREASE, 9)
+              .set(PortCounter.WITHIN_NS, SAMPLE_NANOS));
+    }
+    return this;
+  }
+
+  BuiltHost heartbeat() {
+    return write(process.event(Heartbeat.TYPE).set(Heartbeat.INTERVAL_NS, SAMPLE_NANOS));
+  }
+
+  BuiltHost pause(long from, long nanos) {
+    return write(
+        new Event(GcPause.TYPE).reset(from, nanos).set(GcPause.OPERATION, "G1CollectFull"));
+  }
+
+  private Event row(EventType type, RowFields fields, String change) {
+    Event row = process.event(type).set(fields.change(), HostVocabulary.CHANGE.valueOf(change));
+    return change.equals("INITIAL") ? row : row.set(fields.withinNanos(), 10 * SAMPLE_NANOS);
+  }
+
+  private BuiltHost write(Event event) {
+    process.write(event);
+    return this;
+  }
+}

@@ -1,0 +1,160 @@
+package io.verbscope.analyzer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.output.FindingsText;
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
+import io.verbscope.events.Names;
+import io.verbscope.events.catalog.MemoryEvents.DeallocatePd;
+import io.verbscope.events.catalog.NotificationEvents.GetCqEvent;
+import io.verbscope.events.catalog.ResolutionEvents.AcmResolution;
+import io.verbscope.events.catalog.ResolutionEvents.RouteResolution;
+import io.verbscope.events.catalog.Vocabulary;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Faults that bring no error completion, each beside the healthy case that looks most like it. */
+class QuietFaultsTest {
+  private static final long SECOND = 1_000_000_000;
+
+  @TempDir Path out;
+  private BuiltProcess process;
+
+  @BeforeEach
+  void connect() throws IOException {
+    process = BuiltHost.onPort(new BuiltProcess(out, "App", "a").connect(1, 2));
+    new BuiltHost(process).port("INITIAL", "ACTIVE", 4096);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "symbol_error, warning: link",
+    "np_cnp_sent, info: congestion",
+    "np_cnp_sent packet_seq_err, warning: congestion"
+  })
+  void countersOfAPortInUseAreJudged(String counters, String verdict) throws Exception {
+    new BuiltHost(process.at(5 * SECOND)).counted(counters.split(" ", -1));
+
+    assertThat(Verdicts.of(process)).containsExactly(verdict);
+  }
+
+  @Test
+  void aPortThatTheProcessDoesNotUseIsNoConcern() throws Exception {
+    BuiltProcess idle = new BuiltProcess(out, "Idle", "a");
+    new BuiltHost(idle)
+        .port("INITIAL", "ACTIVE", 4096)
+        .port("CHANGED", "DOWN", 4096)
+        .counted("symbol_error", "np_cnp_sent");
+
+    assertThat(Verdicts.of(idle)).isEmpty();
+  }
+
+  @Test
+  void aRouteThatIsNotFoundHasItsStatusAndLatencyAndIsAWarningOnceFound() throws Exception {
+    Event failed =
+        route(SECOND, 2 * SECOND).set(RouteResolution.STATUS, Names.ERRNO.valueOf("ETIMEDOUT"));
+    failed.flags(Event.FAILED);
+    process.write(failed);
+
+    assertThat(Verdicts.findingsOf(process))
+        .extracting(FindingsText::titleOf, Finding::summary)
+        .containsExactly(
+            tuple(
+                "error: resolution",
+                "App[1] asked for a route to 192.0.2.7, which failed after 2.0 s: ETIMEDOUT."));
+    assertThat(Verdicts.of(process.write(route(4 * SECOND, 1000))))
+        .containsExactly("warning: resolution");
+  }
+
+  @Test
+  void anAnswerFromIbacmIsAFindingIfItFailsOrIsSlow() throws Exception {
+    assertThat(Verdicts.of(process.write(question(SECOND, 1000, "quick")))).isEmpty();
+    assertThat(Verdicts.of(process.write(question(2 * SECOND, 3 * SECOND, "slow"))))
+        .containsExactly("info: resolution");
+
+    Event failed = question(6 * SECOND, 1000, "unknown").set(AcmResolution.STATUS, 3);
+    failed.flags(Event.FAILED);
+    assertThat(Verdicts.findingsOf(process.write(failed)).getFirst().summary())
+        .contains("ibacm for unknown", Vocabulary.ACM_STATUS.of(3));
+  }
+
+  @Test
+  void regionsThatOnlyGrowWhileTheProcessWorksAreALeak() throws Exception {
+    for (int i = 0; i < 120; i++) {
+      process
+          .at(i * SECOND / 4 + 1000)
+          .write(process.registration(i + 1, i + 1))
+          .read(1)
+          .complete(1, 0);
+    }
+
+    assertThat(Verdicts.of(process)).containsExactly("warning: leak");
+  }
+
+  @Test
+  void aPoolThatStopsGrowingAndIsOpenAtExitIsNone() throws Exception {
+    for (int i = 0; i < 120; i++) {
+      process
+          .at(i * SECOND / 4 + 1000)
+          .write(process.registration(i + 1, i + 1))
+          .read(1)
+          .complete(1, 0);
+    }
+
+    assertThat(Verdicts.of(process.at(300 * SECOND).read(1).complete(1, 0).exit())).isEmpty();
+  }
+
+  @Test
+  void aCallThatAKillCutShortIsNoFindingAndOneThatTheProcessOutlivedIs() throws Exception {
+    process.at(SECOND).write(entry(DeallocatePd.TYPE).set(DeallocatePd.PD, BuiltProcess.PD));
+    new BuiltHost(process.at(2 * SECOND)).heartbeat();
+    assertThat(Verdicts.of(process)).isEmpty();
+
+    new BuiltHost(process.at(60 * SECOND)).heartbeat();
+    assertThat(Verdicts.of(process)).containsExactly("error: call-never-returned");
+  }
+
+  @Test
+  void aCallWhoseJobIsToWaitIsNone() throws Exception {
+    process.at(SECOND).write(entry(GetCqEvent.TYPE));
+    new BuiltHost(process.at(60 * SECOND)).heartbeat();
+
+    assertThat(Verdicts.of(process)).isEmpty();
+  }
+
+  @Test
+  void aPauseOnAnotherHostIsBlamedOnlyIfTheClocksPlaceIt() throws Exception {
+    BuiltProcess receiver = new BuiltProcess(out, "Receiver", "b").connect(2, 1);
+    new BuiltHost(receiver).pause(9 * SECOND, 3 * SECOND);
+    receiver.at(20 * SECOND).exit();
+    process.at(10 * SECOND).send(1).at(11 * SECOND).complete(1, 13);
+
+    assertThat(Verdicts.of(process, receiver)).containsExactly("error: receiver-not-ready");
+  }
+
+  private Event entry(EventType type) {
+    Event entry = new Event(type).reset(process.event(type).time(), 0);
+    entry.flags(Event.ENTRY);
+    entry.threadId(1);
+    return entry;
+  }
+
+  private static Event route(long time, long nanos) {
+    return new Event(RouteResolution.TYPE)
+        .reset(time, nanos)
+        .set(RouteResolution.DESTINATION, InetAddress.ofLiteral("192.0.2.7").getAddress());
+  }
+
+  private static Event question(long time, long nanos, String name) {
+    return new Event(AcmResolution.TYPE).reset(time, nanos).set(AcmResolution.DESTINATION, name);
+  }
+}

@@ -1,0 +1,123 @@
+package io.verbscope.cli;
+
+import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.packets.PacketInputs;
+import io.verbscope.analyzer.resources.Moment;
+import io.verbscope.events.EventType;
+import io.verbscope.events.catalog.Catalog;
+import io.verbscope.events.catalog.RecorderEvents;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The filters of {@code events}, {@code trace} and {@code diagnose}. */
+final class ViewOptions {
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description =
+          "Only from then on: 2026-03-01T07:30:57.5Z, 07:30:57.5 (UTC), +2.5s from the start, or"
+              + " -100ms from the end.")
+  private @Nullable String since;
+
+  @Option(names = "--until", paramLabel = "TIME", description = "Only up to then.")
+  private @Nullable String until;
+
+  @Option(names = "--host", split = ",", paramLabel = "NAME", description = "Only these hosts.")
+  private List<String> hosts = new ArrayList<>();
+
+  @Option(
+      names = "--qp",
+      split = ",",
+      paramLabel = "NUMBER",
+      description = "Only these queue pairs.")
+  private List<String> queuePairs = new ArrayList<>();
+
+  @Option(
+      names = "--thread",
+      paramLabel = "NAME",
+      description = "Only the thread with this name; may be repeated.")
+  private List<String> threads = new ArrayList<>();
+
+  @Option(
+      names = "--call",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these calls or events, such as ibv_reg_mr or Packet.")
+  private List<String> calls = new ArrayList<>();
+
+  Filter filter(Inputs inputs) throws InputException, IOException {
+    Set<Long> numbers = new HashSet<>();
+    for (String text : queuePairs) {
+      numbers.add((long) FilterOptions.queuePairOf(text));
+    }
+    Set<EventType> types = new HashSet<>();
+    for (String name : calls) {
+      types.add(typeNamed(name));
+    }
+    checkHosts(inputs);
+    Moment.Extent extent = () -> PacketInputs.of(inputs).span();
+    // A time that was printed to the microsecond stands for the whole of it.
+    long first =
+        since == null ? Long.MIN_VALUE : Moment.parse(since).within(extent) - Moment.slackOf(since);
+    long last = until == null ? Long.MAX_VALUE : Moment.parse(until).within(extent);
+    if (first > last) {
+      throw new InputException("--since is later than --until");
+    }
+    return new Filter(first, last, Set.copyOf(hosts), numbers, Set.copyOf(threads), types);
+  }
+
+  @Nullable String since() {
+    return since;
+  }
+
+  @Nullable String until() {
+    return until;
+  }
+
+  List<String> queuePairs() {
+    return queuePairs;
+  }
+
+  private void checkHosts(Inputs inputs) throws InputException {
+    List<String> known =
+        inputs.sources().stream()
+            .map(source -> source.manifest().host())
+            .distinct()
+            .sorted()
+            .toList();
+    for (String host : hosts) {
+      if (!known.contains(host)) {
+        throw new InputException(
+            "no recording is of the host '" + host + "'; they are of " + known);
+      }
+    }
+  }
+
+  private static EventType typeNamed(String name) throws InputException {
+    // The reader folds these two into the calls.
+    List<EventType> shown =
+        Catalog.all().stream()
+            .filter(
+                type ->
+                    !type.equals(RecorderEvents.ThreadName.TYPE)
+                        && !type.equals(RecorderEvents.StackText.TYPE))
+            .toList();
+    for (EventType type : shown) {
+      if (List.of(type.title(), type.name(), type.jfrName()).contains(name)) {
+        return type;
+      }
+    }
+    throw new InputException(
+        "No call or event is named '"
+            + name
+            + "'; they are "
+            + shown.stream().map(EventType::title).sorted().toList());
+  }
+}

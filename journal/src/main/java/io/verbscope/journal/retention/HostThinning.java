@@ -1,0 +1,137 @@
+package io.verbscope.journal.retention;
+
+import io.verbscope.events.Event;
+import io.verbscope.events.EventType.Kind;
+import io.verbscope.events.Field;
+import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.HostEvents.HostGap;
+import io.verbscope.events.catalog.ProcessEvents.Heartbeat;
+import io.verbscope.journal.format.BatchDecoder;
+import io.verbscope.journal.format.BatchFile;
+import io.verbscope.journal.format.BatchWriter;
+import io.verbscope.journal.format.DamagedDataException;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+/**
+ * Copies the host's file without its old heartbeats, counters and short pauses. The latest record
+ * of each row always stays. So do older ones, and all that is near an error, while they fit.
+ */
+public final class HostThinning {
+  private static final String PART = "history";
+  private static final long LEAD_NANOS = TimeUnit.MINUTES.toNanos(1);
+  private static final long LAG_NANOS = TimeUnit.SECONDS.toNanos(15);
+  private static final long LONG_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final Set<String> KEY_FIELDS =
+      Set.of("device", "port", "index", "name", "address", "interface_name", "part");
+
+  private final Periods nearErrors;
+  private final BitSet latest = new BitSet();
+  private Hole removed = Hole.NONE;
+  private int place;
+  private long offset;
+
+  private interface Step {
+    void take(Event event, boolean isOld);
+  }
+
+  public HostThinning(Windows windows) {
+    nearErrors = windows.periods(LEAD_NANOS);
+  }
+
+  /** The target gets at most about half of {@code bytes}. */
+  public void copy(BatchFile source, BatchFile target, long bytes)
+      throws IOException, DamagedDataException {
+    long tailStart = source.length() - bytes / 4;
+    findLatest(source, tailStart);
+    BatchFile.Mark empty = target.mark();
+    write(source, target, tailStart, event -> isNews(event) || isNearError(event));
+    if (target.length() > bytes / 2) {
+      target.reset(empty);
+      write(source, target, tailStart, event -> false);
+    }
+  }
+
+  private void findLatest(BatchFile source, long tailStart)
+      throws IOException, DamagedDataException {
+    Map<String, Integer> rows = new HashMap<>();
+    read(
+        source,
+        tailStart,
+        (event, isOld) -> {
+          if (isOld && textOf(event, Set.of("change")).endsWith("REMOVED")) {
+            rows.remove(textOf(event, KEY_FIELDS));
+          } else if (isOld) {
+            rows.put(textOf(event, KEY_FIELDS), place);
+          }
+        });
+    rows.values().forEach(latest::set);
+  }
+
+  private void write(BatchFile source, BatchFile target, long tailStart, Predicate<Event> wanted)
+      throws IOException, DamagedDataException {
+    BatchWriter out = new BatchWriter(target);
+    removed = Hole.NONE;
+    read(
+        source,
+        tailStart,
+        (event, isOld) -> {
+          boolean isEarlierNote = event.is(HostGap.TYPE) && event.text(HostGap.PART).equals(PART);
+          if (!isEarlierNote && (!isOld || latest.get(place) || wanted.test(event))) {
+            out.add(event);
+          } else {
+            removed = removed.plus(Hole.of(event));
+          }
+        });
+    if (!removed.isEmpty()) {
+      Event note = removed.as(HostGap.TYPE).set(HostGap.PART, PART).set(HostGap.ENDED, false);
+      out.add(note.set(HostGap.REASON, "old records were thinned, as max-size asks"));
+    }
+    out.flush();
+  }
+
+  private static boolean isNews(Event event) {
+    boolean wasLate =
+        event.is(Heartbeat.TYPE)
+            && event.has(Heartbeat.LATE_NS)
+            && event.get(Heartbeat.LATE_NS) >= LONG_PAUSE_NANOS;
+    return wasLate || event.type().kind() == Kind.NOTICE || event.duration() >= LONG_PAUSE_NANOS;
+  }
+
+  private boolean isNearError(Event event) {
+    return nearErrors.overlap(event.time() - LAG_NANOS, event.endTime());
+  }
+
+  private static String textOf(Event event, Set<String> fields) {
+    StringBuilder text = new StringBuilder(event.type().name());
+    for (Field field : event.type().fields()) {
+      if (fields.contains(field.name()) && event.has(field)) {
+        text.append('\n').append(FieldText.of(event, field));
+      }
+    }
+    return text.toString();
+  }
+
+  private void read(BatchFile source, long tailStart, Step step)
+      throws IOException, DamagedDataException {
+    BatchDecoder decoder = new BatchDecoder();
+    place = 0;
+    offset = 0;
+    source.forEach(
+        (header, batch) -> {
+          decoder.decode(
+              header,
+              batch,
+              event -> {
+                step.take(event, offset < tailStart);
+                place++;
+              });
+          offset += Integer.BYTES + header.length();
+        });
+  }
+}

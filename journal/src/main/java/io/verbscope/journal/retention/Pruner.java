@@ -1,0 +1,141 @@
+package io.verbscope.journal.retention;
+
+import io.verbscope.journal.format.BatchFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Removes the journal's oldest files, on a thread of its own so that the rings need not wait. */
+final class Pruner {
+  private static final long RETRY_MILLIS = 1000;
+  private static final long CLOSING_MILLIS = 3000;
+
+  private final KeptFile kept;
+  private final Budget budget;
+  private final long ringBytes;
+  private final Consumer<Throwable> onFault;
+  private final Deque<Part> parts = new ArrayDeque<>();
+  private final Thread thread = new Thread(null, this::run, "verbscope-pruner", 0, false);
+  private long keptBytes;
+  private int deletedParts;
+  private boolean closing;
+
+  Pruner(KeptFile kept, Budget budget, long ringBytes, Consumer<Throwable> onFault) {
+    this.kept = kept;
+    this.budget = budget;
+    this.ringBytes = ringBytes;
+    this.onFault = onFault;
+    thread.setDaemon(true);
+  }
+
+  /** {@code wasDeleted} says that this part and all before it are in no folder any more. */
+  synchronized void add(Part part, boolean wasDeleted) {
+    parts.add(part);
+    deletedParts = wasDeleted ? parts.size() : deletedParts;
+    if (thread.getState() == Thread.State.NEW) {
+      thread.start();
+    }
+    notifyAll();
+  }
+
+  /** Whether the journal may grow by a file. It waits a moment for that. */
+  synchronized boolean awaitRoom() {
+    if (isOver(0)) {
+      pause(RETRY_MILLIS / 10);
+    }
+    return !isOver(0);
+  }
+
+  void close() {
+    synchronized (this) {
+      closing = true;
+      notifyAll();
+    }
+    try {
+      thread.join(CLOSING_MILLIS);
+    } catch (InterruptedException notWaiting) {
+      // Being cut off leaves the files as sound as a crash does.
+    }
+  }
+
+  private void run() {
+    for (Part oldest = nextToPrune(); oldest != null; oldest = nextToPrune()) {
+      try {
+        kept.takeOver(oldest);
+      } catch (IOException | RuntimeException | OutOfMemoryError fault) {
+        onFault.accept(fault instanceof UncheckedIOException wrapped ? wrapped.getCause() : fault);
+        if (awaitRetry()) {
+          continue;
+        }
+        break;
+      }
+      release(oldest, true);
+      pruned();
+    }
+    synchronized (this) {
+      parts.forEach(part -> release(part, false));
+    }
+    try {
+      kept.close();
+    } catch (IOException fault) {
+      onFault.accept(fault);
+    }
+  }
+
+  // It stays a file ahead of the drain.
+  private synchronized @Nullable Part nextToPrune() {
+    while (deletedParts == 0 && !isOver(budget.part())) {
+      if (closing) {
+        return null;
+      }
+      pause(0);
+    }
+    return parts.element();
+  }
+
+  private synchronized void pruned() {
+    parts.remove();
+    deletedParts = Math.max(0, deletedParts - 1);
+    keptBytes = kept.length();
+    notifyAll();
+  }
+
+  private synchronized boolean awaitRetry() {
+    if (!closing) {
+      pause(RETRY_MILLIS);
+    }
+    return !closing;
+  }
+
+  // The latest file stays in any case: an error in the next one has its window there.
+  private boolean isOver(long moreBytes) {
+    long bytes = parts.stream().mapToLong(Part::bytes).sum() + moreBytes;
+    return parts.size() > 1 && bytes > budget.finishedParts(ringBytes, keptBytes);
+  }
+
+  private void release(Part part, boolean delete) {
+    for (BatchFile file : part.files()) {
+      try {
+        if (delete) {
+          file.delete();
+        } else {
+          file.close();
+        }
+      } catch (IOException fault) {
+        onFault.accept(fault);
+      }
+    }
+  }
+
+  @SuppressWarnings("WaitNotInLoop")
+  private synchronized void pause(long millis) {
+    try {
+      wait(millis);
+    } catch (InterruptedException ignored) {
+      // An application may interrupt every thread.
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.verbscope.journal.retention;
+
+import io.verbscope.events.Event;
+import io.verbscope.events.Field;
+import io.verbscope.events.catalog.Handles;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses among lasting records: those of objects that are alive, that were alive near an error, or
+ * that are among the first and the latest to have failed.
+ */
+final class Survivors {
+  private static final int FAILED_AT_EACH_END = 32;
+  private static final int MOST_UNRETURNED = 4096;
+
+  private record Handle(String name, long value) {
+    Handle(Field field, Event event) {
+      this(field.name(), event.get(field));
+    }
+  }
+
+  private record Call(int type, long thread, long time) {}
+
+  private final Periods nearErrors;
+  private final BitSet kept = new BitSet();
+  private final Map<Handle, Life> alive = new HashMap<>();
+  private final Map<Call, Integer> unreturned = new LinkedHashMap<>();
+  private final Life ownerless = new Life(0);
+  private final Deque<Life> latestFailed = new ArrayDeque<>();
+  private int firstFailed;
+
+  Survivors(Periods nearErrors) {
+    this.nearErrors = nearErrors;
+  }
+
+  void accept(int place, Event event) {
+    Call call = new Call(event.type().id(), event.threadId(), event.time());
+    if (event.isEntry()) {
+      if (unreturned.size() == MOST_UNRETURNED) {
+        unreturned.remove(unreturned.keySet().iterator().next());
+      }
+      unreturned.put(call, place);
+      return;
+    }
+    unreturned.remove(call);
+    Field created = Handles.createdBy(event);
+    Field destroyed = Handles.destroyedBy(event);
+    if (created != null) {
+      begin(new Handle(created, event), event).add(place, event);
+    } else if (destroyed != null) {
+      end(new Handle(destroyed, event), place, event);
+    } else {
+      ownerOf(event).add(place, event);
+      if (event.failed() && nearErrors.overlap(event.time(), event.endTime())) {
+        kept.set(place);
+      }
+    }
+  }
+
+  /** The places of the records to keep. */
+  BitSet finish() {
+    alive.values().forEach(life -> life.keepIn(kept));
+    latestFailed.forEach(life -> life.keepIn(kept));
+    ownerless.keepIn(kept);
+    unreturned.values().forEach(kept::set);
+    return kept;
+  }
+
+  private Life begin(Handle handle, Event event) {
+    Life before = alive.get(handle);
+    // One probe may come upon what another has seen being made.
+    if (before != null && !event.type().isCall()) {
+      return before;
+    }
+    Life life = new Life(event.endTime());
+    life.predecessorIsKept = before != null && settle(before, event.endTime());
+    alive.put(handle, life);
+    return life;
+  }
+
+  private void end(Handle handle, int place, Event event) {
+    Life life = alive.get(handle);
+    if (life != null && life.since > event.time()) {
+      kept.set(place, life.predecessorIsKept);
+    } else if (life != null) {
+      alive.remove(handle);
+      life.add(place, event);
+      settle(life, event.endTime());
+    }
+  }
+
+  /** Returns whether the object that has ended is kept, at least for now. */
+  private boolean settle(Life life, long until) {
+    if (nearErrors.overlap(life.since, until)
+        || (life.hasFailed() && firstFailed++ < FAILED_AT_EACH_END)) {
+      life.keepIn(kept);
+      return true;
+    }
+    if (life.hasFailed()) {
+      if (latestFailed.size() == FAILED_AT_EACH_END) {
+        latestFailed.remove();
+      }
+      latestFailed.add(life);
+    }
+    return life.hasFailed();
+  }
+
+  private Life ownerOf(Event event) {
+    for (String name : Handles.NAMES) {
+      Life life = named(name, event);
+      if (life != null) {
+        return life;
+      }
+    }
+    return ownerless;
+  }
+
+  private @Nullable Life named(String name, Event event) {
+    for (Field field : event.type().fields()) {
+      if (field.name().equals(name) && event.has(field)) {
+        return alive.get(new Handle(field, event));
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,128 @@
+package io.verbscope.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
+
+/** Weeks of service, in little room and little time. {@code -Dlaps=N} makes the soak longer. */
+@ResourceLock(Lanes.HOST)
+class SoakTest {
+  private static final int LAPS = Integer.getInteger("laps", 4);
+  private static final int MAX_BYTES = 8 << 20;
+  // Otherwise a full collection may leave megabytes of garbage, and count them as used.
+  private static final String NO_DEAD_WOOD = "-XX:MarkSweepDeadRatio=0";
+
+  @TempDir Path folder;
+
+  private record Usage(long heapBytes, long threads, long files, long mappings) {
+    static Usage of(String line) {
+      long[] numbers = Stream.of(line.split(" ", -1)).mapToLong(Long::parseLong).toArray();
+      return new Usage(numbers[0], numbers[1], numbers[2], numbers[3]);
+    }
+  }
+
+  @Test
+  void nothingGrowsAndTheFirstFailureIsExplainedAsWellAsTheLast() throws Exception {
+    try (MarathonRun run = new MarathonRun(folder, "max-size=8m,overflow=block", NO_DEAD_WOOD)) {
+      run.tell("post 30000", "fail-new");
+      Usage first = lap(run);
+      long largest = 0;
+      for (int lap = 1; lap < LAPS; lap++) {
+        largest = Math.max(largest, MarathonRun.bytesIn(run.recording()));
+        run.tell("churn 3000", "post 200000");
+      }
+      Usage last = lap(run);
+      run.tell("fail-quiet");
+      System.out.printf("%d laps: %s, then %s; at most %d bytes%n", LAPS, first, last, largest);
+
+      assertThat(run.finish()).isEmpty();
+      assertThat(largest).isBetween(MAX_BYTES / 3L, (long) MAX_BYTES);
+      assertThat(last.heapBytes).isLessThan(first.heapBytes + (1 << 20));
+      assertThat(last.threads).isLessThanOrEqualTo(first.threads + 1);
+      assertThat(last.files).isLessThanOrEqualTo(first.files + 2);
+      assertThat(last.mappings).isLessThanOrEqualTo(first.mappings + 2);
+      assertThat(new Recorded(run.recording()).all("Forgotten")).hasSize(1);
+      List<JsonNode> findings = Ran.findings(run.recording());
+      assertThat(findings)
+          .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
+          .containsExactly(
+              "local-protection lkey-deregistered",
+              "local-protection lkey-deregistered",
+              "recording-gap -");
+      assertThat(findings.subList(0, 2))
+          .allMatch(finding -> finding.toString().contains("useAFreedRegion"))
+          .allMatch(
+              finding -> finding.findValuesAsText("thread").stream().allMatch("main"::equals));
+    }
+  }
+
+  @Test
+  void aCrashLoopKeepsItsFirstAndLatestRecordingsAndLeavesOthersAlone() throws Exception {
+    List<Service> others = new ArrayList<>();
+    try {
+      List<Path> crashed = new ArrayList<>();
+      for (int i = 0; i < 3; i++) {
+        others.add(start("keep=all"));
+      }
+      for (int crash = 0; crash < 6; crash++) {
+        try (Service service = start("keep=200k")) {
+          crashed.add(recordingOf(service));
+          // Time to delete, which is done in the background.
+          Thread.sleep(300);
+        }
+        if (crash == 1) {
+          Files.writeString(crashed.getLast().resolve("notes.txt"), "keep this one");
+        }
+      }
+
+      assertThat(crashed)
+          .extracting(Files::exists)
+          .containsExactly(true, true, false, true, true, true);
+      for (Service other : others) {
+        assertThat(other.finish()).isZero();
+        assertThat(new Recorded(recordingOf(other)).all("ProcessExit")).hasSize(1);
+      }
+    } finally {
+      others.forEach(Service::close);
+    }
+  }
+
+  private static Usage lap(MarathonRun run) throws Exception {
+    run.tell("churn 3000", "post 200000");
+    return Usage.of(run.service.ask("measure"));
+  }
+
+  private Service start(String options) throws Exception {
+    Path classes = folder.resolve("classes");
+    if (!Files.exists(classes)) {
+      Path source =
+          Files.writeString(
+              folder.resolve("Echo.java"),
+              "void main() { while (IO.readln() != null) IO.println(\"here\"); }");
+      Ran.onHost(folder, Checkout.JAVA.resolveSibling("javac"), "-d", classes, source).quietly();
+    }
+    Service service =
+        new Service(
+            folder,
+            Ran.strings(
+                Checkout.JAVA, Checkout.agent("out=out," + options), "-cp", classes, "Echo"));
+    assertThat(service.ask("there?")).isEqualTo("here");
+    return service;
+  }
+
+  private Path recordingOf(Service service) throws Exception {
+    try (Stream<Path> all = Files.list(folder.resolve("out"))) {
+      return all.filter(path -> path.toString().endsWith("-" + service.pid()))
+          .findAny()
+          .orElseThrow();
+    }
+  }
+}
