@@ -151,6 +151,35 @@ class NoResponseTest {
     assertThat(verdicts()).containsExactly(OPEN, "warning: link");
   }
 
+  @Test
+  void soIsOneThatARequestCrossedBeforeItsEndWasNoticed() throws Exception {
+    new BuiltHost(client).port("INITIAL", "ACTIVE", 4096);
+    exchange();
+    new BuiltHost(client.at(WORKED + SECOND)).port("CHANGED", "DOWN", 4096);
+    client.at(POSTED - SECOND).send(9).sent(9);
+    client.at(POSTED).read(1).at(FAILED).complete(1, 12);
+    new BuiltHost(client.at(POSTED + 3 * SECOND)).port("CHANGED", "ACTIVE", 4096);
+
+    assertThat(Verdicts.of(client, server.at(LATER).exit()))
+        .containsExactlyInAnyOrder(OPEN, "warning: link");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, true, peer-destroyed-qp", "1, false, port-down", "3, true, port-down"})
+  void anOutageThatMayHaveBeenOverYieldsToAProvenCause(
+      long secondsUntilSeenUp, boolean isDestroyed, String cause) throws Exception {
+    new BuiltHost(client).port("INITIAL", "ACTIVE", 4096);
+    exchange();
+    new BuiltHost(client.at(WORKED + SECOND)).port("CHANGED", "DOWN", 4096);
+    if (isDestroyed) {
+      server.at(POSTED - SECOND).destroyQueuePair();
+    }
+    client.at(POSTED).read(1).at(FAILED).complete(1, 12);
+    new BuiltHost(client.at(POSTED + secondsUntilSeenUp * SECOND)).port("CHANGED", "ACTIVE", 4096);
+
+    assertThat(Verdicts.of(client, server)).contains(CAUSE + cause);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "19, out_of_sequence, packet-loss",

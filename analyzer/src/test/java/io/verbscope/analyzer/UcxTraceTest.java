@@ -23,6 +23,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The orders of events that a real UCX cannot be made to show on demand. */
 class UcxTraceTest {
@@ -116,6 +118,27 @@ class UcxTraceTest {
         .singleElement()
         .satisfies(
             finding -> assertThat(finding.summary()).contains("CONNECTION_RESET", "request=2"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"get, 1,", "get, 5,", "put, 1,", "put, 5, port-down"})
+  void anOutageIsNoCauseOnceTheEndpointHasWorkedAgain(
+      String success, long secondsUntilSeenUp, String cause) throws Exception {
+    long second = 1_000_000_000;
+    new BuiltHost(process).port("INITIAL", "ACTIVE", 4096);
+    new BuiltHost(process.at(11 * second)).port("CHANGED", "DOWN", 4096);
+    process.at(15 * second);
+    post(success.equals("get") ? UcpRequest.GET : UcpRequest.PUT, 1, 1);
+    complete(1, 0);
+    new BuiltHost(process.at((15 + secondsUntilSeenUp) * second)).port("CHANGED", "ACTIVE", 4096);
+    process.at(21 * second);
+    post(UcpRequest.PUT, 2, 1);
+    complete(2, UcxVocabulary.STATUS.valueOf("ENDPOINT_TIMEOUT"));
+
+    assertThat(findings())
+        .filteredOn(finding -> finding.kind().equals("ucx-error"))
+        .extracting(Finding::cause)
+        .containsExactly(cause);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.verbscope.analyzer.findings;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.analyzer.clocks.Clocks;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Stamp;
@@ -21,7 +23,7 @@ final class Links {
 
   private Links() {}
 
-  /** An outage that had begun by a failure, and had not ended before the wait for it. */
+  /** An outage that had begun by a failure, and was not seen to end before the wait for it. */
   static @Nullable Outage outage(
       ProcessTrace process,
       @Nullable String link,
@@ -38,6 +40,15 @@ final class Links {
       }
     }
     return null;
+  }
+
+  /** Whether the link was still down at a moment, and not only yet to be seen up again. */
+  static boolean lastedUntil(Outage outage, Stamp moment, Clocks clocks) {
+    Sighting up = outage.up();
+    return up == null
+        || clocks.precedes(moment, outage.down().start())
+        || clocks.precedes(moment, requireNonNull(outage.earliestEnd()))
+        || clocks.areApart(moment, up.start(), NOTICED_WITHIN_NANOS);
   }
 
   /** The first is blamed; the others are its other end, or other ports that UCX could use. */

@@ -42,7 +42,7 @@ final class NoResponseRule implements Rule {
     List<Function<Unanswered, @Nullable Verdict>> causes =
         List.of(
             Misaddressing::of,
-            _ -> downtime.ifNoticedFirst(),
+            _ -> downtime.ifProven(),
             PeerGone::of,
             PathTrouble::of,
             _ -> downtime.ifNoticedAtAll());
@@ -62,11 +62,20 @@ final class NoResponseRule implements Rule {
     for (QueuePair end : silence.ends()) {
       Outage outage = Links.outage(end.process(), end.link(), silence.since(), failure, clocks);
       if (outage != null
+          && !wasAnsweredSince(outage, silence)
           && !silence.diagnosis().crossings().beganAfter(failure, outage, end.process())) {
         outages.add(outage);
       }
     }
-    return new Downtime(outages, failure, clocks);
+    return new Downtime(outages, silence.since(), failure, clocks);
+  }
+
+  /** Then the outage was over, however much later a sample showed that. */
+  private static boolean wasAnsweredSince(Outage outage, Unanswered silence) {
+    Request last = silence.own().activity().lastSuccess();
+    return last != null
+        && silence.clocks().precedes(outage.down(), requireNonNull(last.post()))
+        && silence.clocks().precedes(requireNonNull(last.post()), silence.failure());
   }
 
   private static Verdict open(Unanswered silence) {

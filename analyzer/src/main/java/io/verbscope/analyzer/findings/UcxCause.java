@@ -15,6 +15,7 @@ import io.verbscope.analyzer.ucx.UcxObject;
 import io.verbscope.analyzer.ucx.UcxRequest;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
 import io.verbscope.events.catalog.UcxVocabulary;
+import io.verbscope.events.catalog.UcxWorkEvents.UcpRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -77,8 +78,9 @@ final class UcxCause {
     }
     // A reset comes from the peer's host, so the path was whole.
     Downtime downtime =
-        new Downtime(status == RESET ? List.of() : outages(), failure.end(), clocks);
-    Verdict verdict = downtime.ifNoticedFirst();
+        new Downtime(
+            status == RESET ? List.of() : outages(), waitingSince(), failure.end(), clocks);
+    Verdict verdict = downtime.ifProven();
     if (verdict == null && peer != null && peersEndpoints.stream().noneMatch(this::failedFirst)) {
       verdict = peerGone(peer);
     }
@@ -87,22 +89,25 @@ final class UcxCause {
     return verdict != null ? verdict : open();
   }
 
-  private List<Outage> outages() {
+  private Stamp waitingSince() {
     UcxRequest last = endpoint.lastSuccess();
     Stamp since =
         last == null ? endpoint.beginning().start() : requireNonNull(last.completion()).start();
     // An endpoint may be idle for days, and an outage of long ago is not why it fails now.
-    Stamp recently =
-        new Stamp(
-            since.source(),
-            Math.max(since.time(), failure.event().time() - TimeUnit.MINUTES.toNanos(1)));
+    return new Stamp(
+        since.source(),
+        Math.max(since.time(), failure.event().time() - TimeUnit.MINUTES.toNanos(1)));
+  }
+
+  private List<Outage> outages() {
     List<Outage> all = new ArrayList<>();
     for (ProcessTrace end : ends()) {
       List<String> links = linksOf(end);
       List<Outage> outages =
           links.stream()
-              .map(link -> Links.outage(end, link, recently, failure.end(), clocks))
+              .map(link -> Links.outage(end, link, waitingSince(), failure.end(), clocks))
               .filter(Objects::nonNull)
+              .filter(outage -> !workedAfter(outage))
               .filter(outage -> !crossings.beganAfter(failure.end(), outage, end))
               .toList();
       if (outages.size() == links.size()) {
@@ -110,6 +115,15 @@ final class UcxCause {
       }
     }
     return all;
+  }
+
+  /** Only a get must have crossed the link: a put or a send may succeed into a buffer. */
+  private boolean workedAfter(Outage outage) {
+    UcxRequest last = endpoint.lastSuccess();
+    if (last == null || !clocks.precedes(outage.down(), last.post())) {
+      return false;
+    }
+    return last.is(UcpRequest.GET) || !Links.lastedUntil(outage, last.post().start(), clocks);
   }
 
   private @Nullable Verdict peerGone(UcxPeers.Peer other) {

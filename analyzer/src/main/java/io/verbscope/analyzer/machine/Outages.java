@@ -1,6 +1,7 @@
 package io.verbscope.analyzer.machine;
 
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Stamp;
 import io.verbscope.events.Event;
 import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
@@ -54,13 +55,13 @@ final class Outages {
 
   private void sampled(String link, Sighting sighting, RowFields row, Field state) {
     Event event = sighting.event();
+    long within = Objects.requireNonNullElse(event.find(row.withinNanos()), 0L);
+    Stamp earliest = sighting.start().plus(-within);
     if (WORKING.contains(FieldText.of(event, state)) && !Machine.isRemoval(event, row)) {
-      up(link, sighting);
+      up(link, sighting, earliest);
     } else {
-      long within = Objects.requireNonNullElse(event.find(row.withinNanos()), 0L);
       open.putIfAbsent(
-          link,
-          new Outage(link, sighting, sighting.start().plus(-within), !everUp.contains(link), null));
+          link, new Outage(link, sighting, earliest, !everUp.contains(link), null, null));
     }
   }
 
@@ -74,18 +75,18 @@ final class Outages {
             : everUp.stream().filter(link -> link.startsWith(device + ":")).toList();
     for (String link : links) {
       if (type.equals("PORT_ACTIVE")) {
-        up(link, sighting);
+        up(link, sighting, sighting.start());
       } else if (type.equals("PORT_ERR") || type.equals("DEVICE_FATAL")) {
-        open.putIfAbsent(link, new Outage(link, sighting, sighting.start(), false, null));
+        open.putIfAbsent(link, new Outage(link, sighting, sighting.start(), false, null, null));
       }
     }
   }
 
-  private void up(String link, Sighting sighting) {
+  private void up(String link, Sighting sighting, Stamp earliest) {
     everUp.add(link);
     Outage outage = open.remove(link);
     if (outage != null && ended.size() < MOST_KEPT) {
-      ended.add(new Outage(link, outage.down(), outage.earliest(), outage.isInitial(), sighting));
+      ended.add(outage.endedBy(sighting, earliest));
     }
   }
 }
