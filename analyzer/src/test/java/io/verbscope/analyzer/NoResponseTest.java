@@ -237,6 +237,34 @@ class NoResponseTest {
     assertThat(verdicts()).containsExactly("error: address, cause stale-gid");
   }
 
+  @Test
+  void oneThatWasBackBeforeTheRequestIsNot() throws Exception {
+    new BuiltHost(client).gid("INITIAL", "ROCE_V2");
+    exchange();
+    new BuiltHost(client.at(POSTED - 5 * SECOND)).gid("REMOVED", "ROCE_V2");
+    new BuiltHost(client.at(POSTED - SECOND)).gid("ADDED", "ROCE_V2");
+
+    assertThat(verdicts()).containsExactly(OPEN);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true,", "false, stale-gid"})
+  void oneThatIsSeenBackLaterIsStaleUnlessTheConnectionWorkedAgain(boolean worked, String cause)
+      throws Exception {
+    new BuiltHost(client).gid("INITIAL", "ROCE_V2");
+    exchange();
+    new BuiltHost(client.at(POSTED - 5 * SECOND)).gid("REMOVED", "ROCE_V2");
+    if (worked) {
+      client.at(POSTED - SECOND).send(9).sent(9);
+    }
+    client.at(POSTED).read(1).at(FAILED).complete(1, 12);
+    new BuiltHost(client.at(FAILED + SECOND)).gid("ADDED", "ROCE_V2");
+
+    assertThat(Verdicts.findingsOf(client, server))
+        .extracting(Finding::cause)
+        .containsExactly(cause);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -62,20 +62,12 @@ final class NoResponseRule implements Rule {
     for (QueuePair end : silence.ends()) {
       Outage outage = Links.outage(end.process(), end.link(), silence.since(), failure, clocks);
       if (outage != null
-          && !wasAnsweredSince(outage, silence)
+          && !Unanswered.wasAnsweredSince(outage.down(), silence.error(), clocks)
           && !silence.diagnosis().crossings().beganAfter(failure, outage, end.process())) {
         outages.add(outage);
       }
     }
     return new Downtime(outages, silence.since(), failure, clocks);
-  }
-
-  /** Then the outage was over, however much later a sample showed that. */
-  private static boolean wasAnsweredSince(Outage outage, Unanswered silence) {
-    Request last = silence.own().activity().lastSuccess();
-    return last != null
-        && silence.clocks().precedes(outage.down(), requireNonNull(last.post()))
-        && silence.clocks().precedes(requireNonNull(last.post()), silence.failure());
   }
 
   private static Verdict open(Unanswered silence) {

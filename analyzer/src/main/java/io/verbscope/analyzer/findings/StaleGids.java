@@ -78,15 +78,17 @@ final class StaleGids {
               != null) {
         continue;
       }
-      for (Sighting later :
+      List<Sighting> history =
           end.process()
               .machine()
-              .history(HostGid.TYPE, Tables.gidRow(end, used.event().get(HostGid.INDEX)))) {
-        boolean isGone =
-            Machine.isRemoval(later.event(), HostGid.ROW)
-                || !Arrays.equals(
-                    later.event().bytes(HostGid.GID), used.event().bytes(HostGid.GID));
-        if (isGone && used.provablyPrecedes(later) && clocks.precedes(later, failure)) {
+              .history(HostGid.TYPE, Tables.gidRow(end, used.event().get(HostGid.INDEX)));
+      for (Sighting later : history) {
+        if (!holdsGidOf(used, later)
+            && used.provablyPrecedes(later)
+            && clocks.precedes(later, failure)
+            && history.stream()
+                .noneMatch(
+                    back -> holdsGidOf(used, back) && cameBackInTime(later, back, error, clocks))) {
           return new Verdict(
               "stale-gid",
               "The GID that " + end + " sends from had left its port's table.",
@@ -96,5 +98,19 @@ final class StaleGids {
       }
     }
     return null;
+  }
+
+  private static boolean holdsGidOf(Sighting used, Sighting row) {
+    return !Machine.isRemoval(row.event(), HostGid.ROW)
+        && Arrays.equals(row.event().bytes(HostGid.GID), used.event().bytes(HostGid.GID));
+  }
+
+  /** A sample may show its return late, so a success since it left counts too. */
+  private static boolean cameBackInTime(
+      Sighting left, Sighting back, Request error, Clocks clocks) {
+    Sighting post = error.post();
+    return left.provablyPrecedes(back)
+        && ((post != null && clocks.precedes(back, post))
+            || Unanswered.wasAnsweredSince(left, error, clocks));
   }
 }

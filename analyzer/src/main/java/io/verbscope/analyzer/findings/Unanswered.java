@@ -16,6 +16,14 @@ import java.util.stream.Stream;
 
 /** A request that ran out of retries, for the rules that look for the reason. */
 record Unanswered(Request error, Diagnosis diagnosis) {
+  /** Whether the failed request's connection still worked after a record of trouble. */
+  static boolean wasAnsweredSince(Sighting trouble, Request error, Clocks clocks) {
+    Request last = error.queuePair().activity().lastSuccess();
+    return last != null
+        && clocks.precedes(trouble, requireNonNull(last.post()))
+        && clocks.precedes(requireNonNull(last.post()), requireNonNull(error.completion()));
+  }
+
   QueuePair own() {
     return error.queuePair();
   }
