@@ -25,6 +25,8 @@ import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * A service on the test double that does what each line of its input says, and then answers. The
@@ -152,11 +154,24 @@ public final class Marathon {
         + " "
         + ManagementFactory.getThreadMXBean().getThreadCount()
         + " "
-        + new File("/proc/self/fd").list().length
+        + openFiles()
         + " "
         + Files.readAllLines(Path.of("/proc/self/maps")).stream()
             .filter(line -> line.contains("/Marathon-"))
             .count();
+  }
+
+  /** Less one for each journal file on disk: pruning makes their number rise and fall. */
+  private static int openFiles() throws IOException {
+    File[] descriptors = new File("/proc/self/fd").listFiles();
+    Set<File> journal = new HashSet<>();
+    for (File descriptor : descriptors) {
+      File file = descriptor.getCanonicalFile();
+      if (file.getName().endsWith(".cq4") && file.exists()) {
+        journal.add(file);
+      }
+    }
+    return descriptors.length - journal.size();
   }
 
   private static Thread drain() {
