@@ -164,6 +164,19 @@ class NoResponseTest {
         .containsExactlyInAnyOrder(OPEN, "warning: link");
   }
 
+  @Test
+  void theNextOutageOfThatLinkIsStillTheCause() throws Exception {
+    new BuiltHost(client).port("INITIAL", "ACTIVE", 4096);
+    exchange();
+    new BuiltHost(client.at(WORKED + SECOND)).port("CHANGED", "DOWN", 4096);
+    client.at(POSTED - SECOND).send(9).sent(9).at(POSTED).read(1);
+    new BuiltHost(client.at(POSTED + SECOND / 8)).port("CHANGED", "ACTIVE", 4096);
+    new BuiltHost(client.at(POSTED + SECOND / 4)).port("CHANGED", "DOWN", 4096);
+    client.at(FAILED).complete(1, 12);
+
+    assertThat(Verdicts.of(client, server.at(LATER).exit())).contains(CAUSE + "port-down");
+  }
+
   @ParameterizedTest
   @CsvSource({"1, true, peer-destroyed-qp", "1, false, port-down", "3, true, port-down"})
   void anOutageThatMayHaveBeenOverYieldsToAProvenCause(

@@ -142,6 +142,22 @@ class UcxTraceTest {
   }
 
   @Test
+  void theNextOutageOfThatLinkIsStillTheCause() throws Exception {
+    long second = 1_000_000_000;
+    new BuiltHost(process).port("INITIAL", "ACTIVE", 4096);
+    new BuiltHost(process.at(11 * second)).port("CHANGED", "DOWN", 4096);
+    process.at(15 * second);
+    post(UcpRequest.GET, 1, 1);
+    complete(1, 0);
+    new BuiltHost(process.at(16 * second)).port("CHANGED", "ACTIVE", 4096);
+    new BuiltHost(process.at(20 * second)).port("CHANGED", "DOWN", 4096);
+    post(UcpRequest.PUT, 2, 1);
+    complete(2, UcxVocabulary.STATUS.valueOf("ENDPOINT_TIMEOUT"));
+
+    assertThat(findings()).extracting(Finding::cause).contains("port-down");
+  }
+
+  @Test
   void anEndpointsNameStaysText() throws Exception {
     create(4, WORKER, "evil\u001b[2J\n");
     StringWriter text = new StringWriter();

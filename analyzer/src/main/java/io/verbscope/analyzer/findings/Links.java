@@ -12,6 +12,7 @@ import io.verbscope.analyzer.trace.ProcessTrace;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the hosts' records say of the links under a connection, for verbs and UCX alike. */
@@ -23,23 +24,32 @@ final class Links {
 
   private Links() {}
 
-  /** An outage that had begun by a failure, and was not seen to end before the wait for it. */
+  /**
+   * An outage that had begun by a failure, and was not seen to end before the wait for it. Of
+   * several, it is the first that surely lasted into the wait.
+   */
   static @Nullable Outage outage(
       ProcessTrace process,
       @Nullable String link,
       Stamp waitingSince,
       Stamp failure,
-      Clocks clocks) {
+      Clocks clocks,
+      Predicate<Outage> isRuledOut) {
+    Outage possible = null;
     for (Outage outage : process.machine().outages()) {
       Sighting up = outage.up();
       if (outage.link().equals(link)
           && clocks.precedes(outage.earliest(), failure)
           && clocks.isWithin(failure, outage.down().start(), NOTICED_WITHIN_NANOS)
-          && (up == null || clocks.precedes(waitingSince, up.start()))) {
-        return outage;
+          && (up == null || clocks.precedes(waitingSince, up.start()))
+          && !isRuledOut.test(outage)) {
+        if (lastedUntil(outage, waitingSince, clocks)) {
+          return outage;
+        }
+        possible = outage;
       }
     }
-    return null;
+    return possible;
   }
 
   /** Whether the link was still down at a moment, and not only yet to be seen up again. */

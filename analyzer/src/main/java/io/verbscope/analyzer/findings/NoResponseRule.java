@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** {@code no-response}: completion status 12. Its causes are tried from the surest down. */
@@ -60,10 +61,13 @@ final class NoResponseRule implements Rule {
     Clocks clocks = silence.clocks();
     List<Outage> outages = new ArrayList<>();
     for (QueuePair end : silence.ends()) {
-      Outage outage = Links.outage(end.process(), end.link(), silence.since(), failure, clocks);
-      if (outage != null
-          && !Unanswered.wasAnsweredSince(outage.down(), silence.error(), clocks)
-          && !silence.diagnosis().crossings().beganAfter(failure, outage, end.process())) {
+      Predicate<Outage> isRuledOut =
+          outage ->
+              Unanswered.wasAnsweredSince(outage.down(), silence.error(), clocks)
+                  || silence.diagnosis().crossings().beganAfter(failure, outage, end.process());
+      Outage outage =
+          Links.outage(end.process(), end.link(), silence.since(), failure, clocks, isRuledOut);
+      if (outage != null) {
         outages.add(outage);
       }
     }

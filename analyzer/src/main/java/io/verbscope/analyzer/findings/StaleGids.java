@@ -74,7 +74,13 @@ final class StaleGids {
       Sighting used = Tables.gidOf(end);
       // A port that goes down loses its GIDs too.
       if (used == null
-          || Links.outage(end.process(), end.link(), end.beginning().start(), failure.end(), clocks)
+          || Links.outage(
+                  end.process(),
+                  end.link(),
+                  end.beginning().start(),
+                  failure.end(),
+                  clocks,
+                  _ -> false)
               != null) {
         continue;
       }

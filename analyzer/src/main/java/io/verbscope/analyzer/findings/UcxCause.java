@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,12 +104,14 @@ final class UcxCause {
     List<Outage> all = new ArrayList<>();
     for (ProcessTrace end : ends()) {
       List<String> links = linksOf(end);
+      Predicate<Outage> isRuledOut =
+          outage -> workedAfter(outage) || crossings.beganAfter(failure.end(), outage, end);
       List<Outage> outages =
           links.stream()
-              .map(link -> Links.outage(end, link, waitingSince(), failure.end(), clocks))
+              .map(
+                  link ->
+                      Links.outage(end, link, waitingSince(), failure.end(), clocks, isRuledOut))
               .filter(Objects::nonNull)
-              .filter(outage -> !workedAfter(outage))
-              .filter(outage -> !crossings.beganAfter(failure.end(), outage, end))
               .toList();
       if (outages.size() == links.size()) {
         all.addAll(outages);
