@@ -89,26 +89,14 @@ class QuietFaultsTest {
 
   @Test
   void regionsThatOnlyGrowWhileTheProcessWorksAreALeak() throws Exception {
-    for (int i = 0; i < 120; i++) {
-      process
-          .at(i * SECOND / 4 + 1000)
-          .write(process.registration(i + 1, i + 1))
-          .read(1)
-          .complete(1, 0);
-    }
+    registerSteadilyWhileWorking();
 
     assertThat(Verdicts.of(process)).containsExactly("warning: leak");
   }
 
   @Test
   void aPoolThatStopsGrowingAndIsOpenAtExitIsNone() throws Exception {
-    for (int i = 0; i < 120; i++) {
-      process
-          .at(i * SECOND / 4 + 1000)
-          .write(process.registration(i + 1, i + 1))
-          .read(1)
-          .complete(1, 0);
-    }
+    registerSteadilyWhileWorking();
 
     assertThat(Verdicts.of(process.at(300 * SECOND).read(1).complete(1, 0).exit())).isEmpty();
   }
@@ -156,5 +144,15 @@ class QuietFaultsTest {
 
   private static Event question(long time, long nanos, String name) {
     return new Event(AcmResolution.TYPE).reset(time, nanos).set(AcmResolution.DESTINATION, name);
+  }
+
+  private void registerSteadilyWhileWorking() {
+    for (int i = 0; i < 120; i++) {
+      process
+          .at(i * SECOND / 4 + 1000)
+          .write(process.registration(i + 1, i + 1))
+          .read(1)
+          .complete(1, 0);
+    }
   }
 }

@@ -16,7 +16,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The filters of {@code events}, {@code trace} and {@code diagnose}. */
+/**
+ * The filters of {@code events}, {@code trace}, {@code diagnose}, {@code report} and {@code
+ * export}.
+ */
 final class ViewOptions {
   @Option(
       names = "--since",

@@ -8,7 +8,6 @@ import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.output.Terminal;
-import io.verbscope.analyzer.trace.Trace;
 import io.verbscope.events.Event;
 import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
@@ -57,18 +56,10 @@ public final class CsvExport {
   public static long requests(Inputs inputs, Filter filter, OutputStream out)
       throws InputException, IOException {
     CsvExport export = new CsvExport(out, REQUEST_COLUMNS);
-    Trace.of(
+    filter.readRequests(
         inputs,
-        request -> {
-          if (filter.passes(request)) {
-            export.add(RequestRow.of(request));
-          }
-        },
-        request -> {
-          if (filter.passes(request)) {
-            export.add(RequestRow.of(request));
-          }
-        });
+        request -> export.add(RequestRow.of(request)),
+        request -> export.add(RequestRow.of(request)));
     return export.finish();
   }
 

@@ -9,7 +9,6 @@ import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.output.Terminal;
 import io.verbscope.analyzer.trace.Request;
 import io.verbscope.analyzer.trace.Trace;
-import io.verbscope.analyzer.ucx.UcxRequest;
 import io.verbscope.events.Event;
 import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
@@ -65,7 +64,12 @@ public final class PerfettoExport {
       }
     }
     inputs.follow(
-        () -> Trace.of(inputs, export::addRequest, export::addRequest), export::addRecord);
+        () ->
+            filter.readRequests(
+                inputs,
+                request -> export.addRequest(RequestRow.of(request)),
+                request -> export.addRequest(RequestRow.of(request))),
+        export::addRecord);
     return export.records;
   }
 
@@ -76,18 +80,6 @@ public final class PerfettoExport {
       pid++;
     }
     processes.put(source, file.process((int) pid, source.label()));
-  }
-
-  private void addRequest(Request request) throws IOException {
-    if (filter.passes(request)) {
-      addRequest(RequestRow.of(request));
-    }
-  }
-
-  private void addRequest(UcxRequest request) throws IOException {
-    if (filter.passes(request)) {
-      addRequest(RequestRow.of(request));
-    }
   }
 
   private void addRequest(RequestRow request) throws IOException {

@@ -10,6 +10,7 @@ import io.verbscope.analyzer.machine.CrashLog;
 import io.verbscope.analyzer.trace.Failure;
 import io.verbscope.analyzer.trace.ProcessTrace;
 import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Request;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -41,6 +42,14 @@ final class Fates {
         .map(Sighting::start)
         .min(Comparator.comparingLong(Stamp::time))
         .orElseThrow();
+  }
+
+  /** Its last success, if that was provably posted after the moment. */
+  static @Nullable Request successAfter(QueuePair queuePair, Stamp moment, Clocks clocks) {
+    Request last = queuePair.activity().lastSuccess();
+    return last != null && clocks.precedes(moment, requireNonNull(last.post()).start())
+        ? last
+        : null;
   }
 
   /** Whether its recording has all that happened to it up to that moment. */

@@ -127,9 +127,7 @@ final class LocalProtectionRule implements Rule {
           registered,
           "Register the region in the queue pair's protection domain.");
     }
-    String operation = requireNonNull(error.operation());
-    boolean isWritten =
-        !error.isSend() || operation.equals("RDMA_READ") || operation.startsWith("ATOMIC");
+    boolean isWritten = !error.isSend() || error.asksForData();
     Long access = region.access();
     if (isWritten && access != null && (access & LOCAL_WRITE) == 0) {
       return new Verdict(

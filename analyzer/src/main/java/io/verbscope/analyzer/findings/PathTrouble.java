@@ -81,8 +81,8 @@ final class PathTrouble {
   private static @Nullable Request smallOneMeanwhile(Unanswered silence) {
     Stamp from = silence.since().plus(-JUST_BEFORE_NANOS);
     for (QueuePair end : silence.ends()) {
-      Request last = end.activity().lastSuccess();
-      if (last != null && silence.clocks().precedes(from, requireNonNull(last.post()).start())) {
+      Request last = Fates.successAfter(end, from, silence.clocks());
+      if (last != null) {
         return last;
       }
     }

@@ -7,7 +7,6 @@ import io.verbscope.analyzer.input.Stamp;
 import io.verbscope.analyzer.trace.CmId;
 import io.verbscope.analyzer.trace.Failure;
 import io.verbscope.analyzer.trace.QueuePair;
-import io.verbscope.analyzer.trace.Request;
 import io.verbscope.events.catalog.QueueEvents.DestroyQp;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,8 +84,7 @@ final class PeerGone {
 
   /** Then its recording only ends early. */
   private static boolean answeredAfter(Unanswered silence, Stamp moment) {
-    Request last = silence.own().activity().lastSuccess();
-    return last != null && silence.clocks().precedes(moment, requireNonNull(last.post()).start());
+    return Fates.successAfter(silence.own(), moment, silence.clocks()) != null;
   }
 
   /** The kernel disconnects for a process that is gone. */

@@ -87,7 +87,7 @@ final class RefusedRequestRule implements Rule {
         || sending == null
         || receiving == null
         || sending.equals(receiving)
-        || isAnswered(error)
+        || error.asksForData()
         || length <= Math.min(sending, receiving)) {
       return null;
     }
@@ -110,7 +110,7 @@ final class RefusedRequestRule implements Rule {
     if (asked == null
         || allowed == null
         || asked <= allowed
-        || !isAnswered(error)
+        || !error.asksForData()
         || error.depth() <= allowed) {
       return null;
     }
@@ -139,10 +139,5 @@ final class RefusedRequestRule implements Rule {
   private static @Nullable Verdict closedQueuePair(Request error, QueuePair peer) {
     RemoteAccess access = RemoteAccess.of(error);
     return access == null ? null : RemoteAccessCause.ofQueuePair(access, peer);
-  }
-
-  private static boolean isAnswered(Request request) {
-    String operation = requireNonNull(request.operation());
-    return operation.equals("RDMA_READ") || operation.startsWith("ATOMIC");
   }
 }

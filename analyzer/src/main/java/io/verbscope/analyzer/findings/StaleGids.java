@@ -88,13 +88,16 @@ final class StaleGids {
           end.process()
               .machine()
               .history(HostGid.TYPE, Tables.gidRow(end, used.event().get(HostGid.INDEX)));
+      List<Sighting> returns = history.stream().filter(row -> holdsGidOf(used, row)).toList();
+      Sighting lastReturn = returns.isEmpty() ? null : returns.getLast();
+      Sighting lastInTime = lastBefore(error.post(), returns, clocks);
       for (Sighting later : history) {
+        // A sample may show its return late, so a success since it left counts too.
+        Sighting back = Unanswered.wasAnsweredSince(later, error, clocks) ? lastReturn : lastInTime;
         if (!holdsGidOf(used, later)
             && used.provablyPrecedes(later)
             && clocks.precedes(later, failure)
-            && history.stream()
-                .noneMatch(
-                    back -> holdsGidOf(used, back) && cameBackInTime(later, back, error, clocks))) {
+            && (back == null || !later.provablyPrecedes(back))) {
           return new Verdict(
               "stale-gid",
               "The GID that " + end + " sends from had left its port's table.",
@@ -111,12 +114,11 @@ final class StaleGids {
         && Arrays.equals(row.event().bytes(HostGid.GID), used.event().bytes(HostGid.GID));
   }
 
-  /** A sample may show its return late, so a success since it left counts too. */
-  private static boolean cameBackInTime(
-      Sighting left, Sighting back, Request error, Clocks clocks) {
-    Sighting post = error.post();
-    return left.provablyPrecedes(back)
-        && ((post != null && clocks.precedes(back, post))
-            || Unanswered.wasAnsweredSince(left, error, clocks));
+  private static @Nullable Sighting lastBefore(
+      @Nullable Sighting post, List<Sighting> rows, Clocks clocks) {
+    return rows.reversed().stream()
+        .filter(row -> post != null && clocks.precedes(row, post))
+        .findFirst()
+        .orElse(null);
   }
 }

@@ -18,9 +18,8 @@ import java.util.stream.Stream;
 record Unanswered(Request error, Diagnosis diagnosis) {
   /** Whether the failed request's connection still worked after a record of trouble. */
   static boolean wasAnsweredSince(Sighting trouble, Request error, Clocks clocks) {
-    Request last = error.queuePair().activity().lastSuccess();
+    Request last = Fates.successAfter(error.queuePair(), trouble.end(), clocks);
     return last != null
-        && clocks.precedes(trouble, requireNonNull(last.post()))
         && clocks.precedes(requireNonNull(last.post()), requireNonNull(error.completion()));
   }
 

@@ -2,16 +2,20 @@ package io.verbscope.analyzer.output;
 
 import io.verbscope.analyzer.findings.Evidence;
 import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.input.InputException;
+import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.trace.CmId;
 import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.Trace;
 import io.verbscope.analyzer.ucx.UcxObject;
 import io.verbscope.analyzer.ucx.UcxRequest;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.PacketEvents;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -32,6 +36,24 @@ public record Filter(
     Set<EventType> calls) {
   public static final Filter ALL =
       new Filter(Long.MIN_VALUE, Long.MAX_VALUE, Set.of(), Set.of(), Set.of(), Set.of());
+
+  /** Reads the inputs, and shows the visitors the requests that pass. */
+  public Trace readRequests(
+      Inputs inputs, Trace.RequestVisitor<Request> verbs, Trace.RequestVisitor<UcxRequest> ucx)
+      throws InputException, IOException {
+    return Trace.of(
+        inputs,
+        request -> {
+          if (passes(request)) {
+            verbs.visit(request);
+          }
+        },
+        request -> {
+          if (passes(request)) {
+            ucx.visit(request);
+          }
+        });
+  }
 
   public boolean passes(Sighting record) {
     return isInTime(record.epochNanos())
@@ -93,13 +115,13 @@ public record Filter(
     return passes(object.source()) && queuePairs.isEmpty();
   }
 
-  public boolean passes(Request request) {
+  private boolean passes(Request request) {
     return passes(request.queuePair().process().source())
         && (queuePairs.isEmpty() || queuePairs.contains(request.queuePair().number()))
         && (matches(request.post()) || matches(request.completion()));
   }
 
-  public boolean passes(UcxRequest request) {
+  private boolean passes(UcxRequest request) {
     return passes(request.owner()) && (matches(request.post()) || matches(request.completion()));
   }
 

@@ -5,11 +5,11 @@ import java.io.IOException;
 import java.util.List;
 
 /** What to say when no recording has a call. */
-final class Silence {
+public final class Silence {
   private Silence() {}
 
   /** The likely reasons, each once. Empty if there are calls. */
-  static List<String> reasons(Trace trace) {
+  public static List<String> reasons(Trace trace) {
     if (trace.processes().isEmpty()
         || trace.processes().stream().anyMatch(process -> process.calls().count() > 0)) {
       return List.of();

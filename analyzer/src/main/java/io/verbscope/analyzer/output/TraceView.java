@@ -27,19 +27,13 @@ record TraceView(
       throws InputException, IOException {
     Performance performance = new Performance();
     Trace trace =
-        Trace.of(
+        filter.readRequests(
             inputs,
             request -> {
-              if (filter.passes(request)) {
-                performance.add(request);
-                each.accept(request);
-              }
+              performance.add(request);
+              each.accept(request);
             },
-            request -> {
-              if (filter.passes(request)) {
-                performance.add(request);
-              }
-            });
+            performance::add);
     return new TraceView(
         inputs,
         filter,
@@ -69,17 +63,6 @@ record TraceView(
   /** Reads the inputs again, so that no request need be held. */
   void readRequests(Trace.RequestVisitor<Request> verbs, Trace.RequestVisitor<UcxRequest> ucx)
       throws InputException, IOException {
-    Trace.of(
-        inputs,
-        request -> {
-          if (filter.passes(request)) {
-            verbs.visit(request);
-          }
-        },
-        request -> {
-          if (filter.passes(request)) {
-            ucx.visit(request);
-          }
-        });
+    filter.readRequests(inputs, verbs, ucx);
   }
 }

@@ -52,7 +52,7 @@ final class Details {
     List<Connection> chosen = ranked.stream().limit(MOST_CONNECTIONS).toList();
     Details reading = new Details(chosen, trace.clocks());
     if (chosen.stream().anyMatch(connection -> connection.requests() > 0)) {
-      Requests.read(inputs, filter, reading::add, reading::add);
+      filter.readRequests(inputs, reading::add, reading::add);
     }
     if (connections.havePackets()) {
       PacketCensus.read(inputs, filter, seen -> reading.add(seen, connections));

@@ -11,6 +11,7 @@ import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.output.FindingsText;
+import io.verbscope.analyzer.output.Silence;
 import io.verbscope.analyzer.output.Terminal;
 import io.verbscope.analyzer.output.TraceText;
 import io.verbscope.analyzer.trace.Performance;
@@ -75,7 +76,7 @@ public final class Report {
 
   private Data gather() throws InputException, IOException {
     Performance performance = new Performance();
-    Trace trace = Requests.read(inputs, filter, performance::add, performance::add);
+    Trace trace = filter.readRequests(inputs, performance::add, performance::add);
     PostMortem all = PostMortem.of(inputs, trace, this::warn);
     PostMortem shown = all.only(filter::passes);
     PacketCensus packets = PacketCensus.of(inputs, filter, shown, this::warn);
@@ -88,7 +89,7 @@ public final class Report {
         beginningOf(trace, packets),
         wordsFor(filter),
         filter.since() != Long.MIN_VALUE || filter.until() != Long.MAX_VALUE,
-        sentences(reasonsForSilence(trace)),
+        sentences(Silence.reasons(trace)),
         sentences(warnings),
         Part.of(shown.findings(), finding -> FindingCard.of(finding, connections), FINDINGS_BYTES),
         all.findings().size() - shown.findings().size(),
@@ -128,16 +129,6 @@ public final class Report {
     boolean hasRecords = trace.processes().stream().anyMatch(process -> process.first() != null);
     Long first = hasRecords ? Long.valueOf(trace.start()) : packets.firstTime();
     return first == null ? null : Terminal.instant(first);
-  }
-
-  private static List<String> reasonsForSilence(Trace trace) {
-    if (trace.processes().stream().anyMatch(process -> process.calls().count() > 0)) {
-      return List.of();
-    }
-    return trace.processes().stream()
-        .flatMap(process -> process.coverage().reasonsForSilence().stream())
-        .distinct()
-        .toList();
   }
 
   private static String sentenceOf(Offset offset) {

@@ -135,6 +135,12 @@ public final class Request {
     return isAmong(NEEDING_RECEIVE);
   }
 
+  /** Whether it is a READ or an atomic, whose answer is written into its buffers. */
+  public boolean asksForData() {
+    String operation = operation();
+    return operation != null && (operation.equals("RDMA_READ") || operation.startsWith("ATOMIC"));
+  }
+
   public boolean succeeded() {
     return outcome == Outcome.IMPLIED
         || (completion != null && completion.event().get(Completion.STATUS) == 0);
