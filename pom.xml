@@ -36,10 +36,12 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <!-- What tests need to run Chronicle Queue and the JFR sink outside the agent. -->
+    <!-- What tests need to run Chronicle Queue, the recorder and the JFR sink outside the agent. -->
     <recorder.flags>
       --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
       --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+      --add-exports=java.base/jdk.internal.access=ALL-UNNAMED
+      --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
       --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED
       --add-opens=jdk.jfr/jdk.jfr=ALL-UNNAMED
       --add-opens=jdk.jfr/jdk.jfr.internal=ALL-UNNAMED
@@ -374,7 +376,7 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-exports,-processing,-restricted,-classfile,-path,-try</arg>
+                <arg>-Xlint:all,-options,-exports,-processing,-restricted,-classfile,-path,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.verbscope -XepOpt:NullAway:JSpecifyMode=true</arg>

@@ -41,10 +41,6 @@
       <artifactId>capture</artifactId>
     </dependency>
     <dependency>
-      <groupId>net.openhft</groupId>
-      <artifactId>chronicle-queue</artifactId>
-    </dependency>
-    <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy</artifactId>
     </dependency>
@@ -80,6 +76,20 @@
               <release>25</release>
               <compileSourceRoots>
                 <root>${project.basedir}/src/main/java25</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+          <!-- What a JVM that is too old for the agent must still be able to load. -->
+          <execution>
+            <id>entry-point</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java8</root>
               </compileSourceRoots>
             </configuration>
           </execution>

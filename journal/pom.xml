@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>journal</artifactId>
-  <description>Rings, drain, Chronicle Queue, reading and recovery</description>
+  <description>Rings, drain, journal files, reading and recovery</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -23,8 +23,8 @@
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-queue</artifactId>
-      <!-- Only writing needs it, so whoever writes names it; the analyzer does without. -->
-      <optional>true</optional>
+      <!-- Its reader checks the files that the journal writes. -->
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

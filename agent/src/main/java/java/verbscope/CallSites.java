@@ -7,8 +7,14 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
-/** Links the {@code invokedynamic} sites that stand in for calls of a binding's native methods. */
+/** Links the {@code invokedynamic} sites at the calls of a binding's native methods. */
 public abstract class CallSites {
+  /** The name of a site that stands in for a call. */
+  public static final String CALL = "call";
+
+  /** The name of a site that gives the {@link CallHooks} for a call. */
+  public static final String HOOKS = "hooks";
+
   private static volatile @Nullable CallSites installed;
 
   protected CallSites() {}
@@ -17,23 +23,36 @@ public abstract class CallSites {
     installed = sites;
   }
 
-  /** A site of a static method has one parameter more than it: the object that is calling. */
+  /**
+   * Where a site takes the arguments of a static method, it takes one more: the object that is
+   * calling.
+   */
   public static CallSite link(
       MethodHandles.Lookup caller,
-      String method,
+      String site,
       MethodType type,
       String probe,
       MethodHandle target) {
-    int count = target.type().parameterCount();
-    MethodHandle plain =
-        MethodHandles.dropArguments(
-            target, count, type.parameterList().subList(count, type.parameterCount()));
+    MethodHandle plain = unrecorded(site, type, target);
     CallSites sites = installed;
-    MethodHandle linked = sites == null ? plain : sites.onLink(probe, caller, target, plain);
+    MethodHandle linked = sites == null ? plain : sites.onLink(probe, site, caller, target, plain);
     return new ConstantCallSite(linked.asType(type));
   }
 
-  /** Returns {@code plain}, or what records around it. Never throws. */
+  private static MethodHandle unrecorded(String site, MethodType type, MethodHandle target) {
+    if (site.equals(HOOKS)) {
+      return MethodHandles.constant(CallHooks.class, new CallHooks.None());
+    }
+    int count = target.type().parameterCount();
+    return MethodHandles.dropArguments(
+        target, count, type.parameterList().subList(count, type.parameterCount()));
+  }
+
+  /** Returns {@code plain}, or what records in its place. Never throws. */
   protected abstract MethodHandle onLink(
-      String probe, MethodHandles.Lookup caller, MethodHandle target, MethodHandle plain);
+      String probe,
+      String site,
+      MethodHandles.Lookup caller,
+      MethodHandle target,
+      MethodHandle plain);
 }

@@ -1,30 +1,34 @@
 package io.verbscope.agent;
 
-import io.verbscope.agent.host.AgentThreads;
 import io.verbscope.agent.host.HostRecorder;
 import io.verbscope.agent.isolation.Isolation;
+import io.verbscope.agent.jfr.JfrRecording;
 import io.verbscope.agent.probe.FfmParts;
+import io.verbscope.agent.probe.JfrFileSink;
 import io.verbscope.agent.probe.Session;
 import io.verbscope.agent.probe.Warnings;
+import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.format.Manifest;
-import io.verbscope.journal.retention.EarlierRecordings;
-import io.verbscope.journal.write.RecordingFolders;
+import io.verbscope.journal.upkeep.Upkeep;
+import io.verbscope.journal.write.OwnFolder;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's one state in a JVM: whether it records. It can stop, and start again. */
 public final class Agent {
-  private static final int BAD_USAGE = 2;
+  private static final Duration PATIENCE_WITH_OUT = Duration.ofSeconds(1);
 
   private static @Nullable Isolation isolation;
   private static volatile @Nullable Installation installed;
 
   private Agent() {}
 
-  /** For {@code -javaagent}. Only a mistake in the options stops the application. */
-  @SuppressWarnings("SystemExitOutsideMain")
+  /** For {@code -javaagent}. Nothing here stops the application. */
   public static synchronized void start(String text, Instrumentation instrumentation)
       throws IOException, ReflectiveOperationException {
     Warnings warnings = new Warnings(System.err);
@@ -32,17 +36,8 @@ public final class Agent {
       warnings.warn("the agent is named twice; only the first one's options apply");
       return;
     }
-    AgentOptions options;
     try {
-      options = AgentOptions.parse(text);
-    } catch (IllegalArgumentException mistake) {
-      warnings.warn(String.valueOf(mistake.getMessage()));
-      System.err.println(AgentOptions.CHOICES);
-      System.exit(BAD_USAGE);
-      return;
-    }
-    try {
-      install(options, false, instrumentation, warnings);
+      install(AgentOptions.parse(text), false, instrumentation, warnings);
     } catch (Refusal refusal) {
       warnings.warn("not recording: " + refusal.getMessage());
     }
@@ -73,6 +68,9 @@ public final class Agent {
   private static Path startLate(String text, Instrumentation instrumentation, Warnings warnings)
       throws Refusal, IOException, ReflectiveOperationException {
     AgentOptions options = AgentOptions.parse(text);
+    if (!options.mistakes().isEmpty()) {
+      throw new IllegalArgumentException(options.mistakes().get(0).problem());
+    }
     Installation current = installed;
     if (current != null) {
       throw new Refusal("it is already recording, into " + current.folder());
@@ -93,50 +91,57 @@ public final class Agent {
   private static Path install(
       AgentOptions options, boolean late, Instrumentation instrumentation, Warnings warnings)
       throws Refusal, IOException, ReflectiveOperationException {
-    Manifest manifest = ThisProcess.manifest();
-    Path folder;
-    try {
-      folder = RecordingFolders.create(options.out(), manifest);
-    } catch (IOException | UnsupportedOperationException unwritable) {
-      throw new Refusal("cannot write to " + options.out() + ": " + Warnings.reasonOf(unwritable));
-    }
-    if (options.keepBytes() != Long.MAX_VALUE) {
-      AgentThreads.start("verbscope-trim", () -> trim(folder, manifest, options, warnings));
-    }
-    Session session = new Session(folder, options.recorder(), Isolation.hasJfr(), late, warnings);
     Isolation isolated = isolate(instrumentation);
+    Manifest manifest = ThisProcess.manifest();
+    String job = Objects.requireNonNullElseGet(options.job(), ThisProcess::sparkApplication);
+    Upkeep.Settings keeping =
+        new Upkeep.Settings(manifest, job, options.keepBytes(), options.recorder().budget());
+    OwnFolder folder = new OwnFolder(options.out(), manifest, keeping.manifestKeys());
+    Session session =
+        new Session(folder, options.recorder(), jfrFile(options, folder, warnings), late, warnings);
+    open(session, folder, options.mistakes());
+    Upkeep upkeep = new Upkeep(folder, keeping, warnings::warn);
+    upkeep.start();
+    session.onFirstProbe(upkeep::watchRings);
     FfmParts ffm = new FfmParts(isolated);
-    if (options.jfr()) {
-      session.connectJfr(true);
-    }
     // Early, so that its threads work while this one does.
     HostRecorder.start(session, instrumentation, ffm);
-    if (!options.jfr()) {
-      session.connectJfr(false);
-    }
+    session.connectJfr();
     isolated.prepareOnce(Agent::exit);
-    Installation installation = new Installation(session, instrumentation, ffm);
+    Installation installation = new Installation(session, upkeep, instrumentation, ffm);
     installed = installation;
     installation.start(options);
-    return folder;
+    return session.folder();
   }
 
-  private static void trim(
-      Path folder, Manifest manifest, AgentOptions options, Warnings warnings) {
+  private static void open(Session session, OwnFolder folder, List<AgentOptions.Mistake> mistakes)
+      throws Refusal {
+    Warnings warnings = session.warnings();
+    warnings.copyTo(session::recordWarning);
+    mistakes.forEach(mistake -> warnings.warn(mistake.problem() + "; " + mistake.remedy()));
+    session.recorder().start();
     try {
-      String prefix = RecordingFolders.prefixOf(manifest);
-      int deleted = EarlierRecordings.trim(folder, manifest, prefix, options.keepBytes());
-      if (deleted > 0) {
-        warnings.warn(
-            "deleted "
-                + deleted
-                + " of this application's earlier recordings in "
-                + options.out()
-                + "; keep=all keeps them");
-      }
-    } catch (IOException fault) {
-      warnings.warn("earlier recordings in " + options.out() + " cannot be deleted", fault);
+      folder.await(PATIENCE_WITH_OUT);
+    } catch (IOException unwritable) {
+      session.recorder().close();
+      throw new Refusal("cannot write to " + folder.out() + ": " + Warnings.reasonOf(unwritable));
     }
+    if (!folder.hasAnswered()) {
+      warnings.warn(folder.out() + " does not answer; records wait in memory until it does");
+    }
+  }
+
+  private static @Nullable JfrFileSink jfrFile(
+      AgentOptions options, OwnFolder folder, Warnings warnings) {
+    if (options.jfr() && !Isolation.hasJfr()) {
+      warnings.warn("not writing " + Layout.JFR + ": this runtime lacks the module jdk.jfr");
+    } else if (options.jfr()) {
+      return new JfrRecording(
+          folder,
+          options.recorder().blockWhenFull(),
+          fault -> warnings.warn("no more is written to " + Layout.JFR, fault));
+    }
+    return null;
   }
 
   private static Isolation isolate(Instrumentation instrumentation) {

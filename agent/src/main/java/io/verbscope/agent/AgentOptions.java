@@ -4,10 +4,8 @@ import io.verbscope.journal.format.Ring;
 import io.verbscope.journal.retention.Budget;
 import io.verbscope.journal.write.RecorderSettings;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +20,14 @@ record AgentOptions(
     @Nullable String captureInterface,
     boolean payload,
     long keepBytes,
-    RecorderSettings recorder) {
+    @Nullable String job,
+    RecorderSettings recorder,
+    List<Mistake> mistakes) {
   static final String CHOICES =
       """
       The options, as in -javaagent:verbscope-agent.jar=out=/var/tmp/rdma,jfr=on:
         out=DIR              each process records into a folder of its own here (verbscope-recordings)
+        job=TEXT             the job that this process belongs to, for keep (a Spark executor's application)
         jfr=on|off           also write recording.jfr, with every event (off)
         native=on|off        also record the verbs calls of native libraries, such as UCX (off)
         capture=INTERFACE    record packets' headers; or name an RDMA DEVICE[/PORT], or from:PIPE (none)
@@ -34,84 +35,52 @@ record AgentOptions(
         overflow=drop|block  when a ring is full, drop and count records, or wait (drop)
         ring-size=SIZE       a power of two from 64k to 1g, for each thread that posts or polls (4m)
         max-size=SIZE        what the recording may grow to, from 4m; then old records make room (1g)
-        keep=SIZE|all        what this application's earlier recordings in out may take (twice max-size)
+        keep=SIZE|all        what this job's earlier recordings in out may take (twice max-size)
         data-path=all|errors|N%  which successful posts and polls are recorded: N% is of each second (all)\
       """;
 
-  private static final Set<String> KEYS =
-      Set.of(
-          "out",
-          "jfr",
-          "native",
-          "capture",
-          "payload",
-          "overflow",
-          "ring-size",
-          "max-size",
-          "keep",
-          "data-path");
   private static final int RINGS_IN_MAX_SIZE = 16;
+  private static final int LONGEST_JOB = 200;
 
-  /** Throws {@link IllegalArgumentException}, with a message for the user. */
+  /** An option that could not be used, and what is done without it. */
+  record Mistake(String problem, String remedy) {}
+
+  /** An option with a mistake has its default. */
   static AgentOptions parse(String text) {
-    Map<String, String> given = split(text);
+    GivenOptions given = new GivenOptions(text);
     RecorderSettings recorder = recorderOf(given);
     return new AgentOptions(
-        folder(given.getOrDefault("out", "verbscope-recordings")),
+        given.take("out", AgentOptions::folder, folder("verbscope-recordings")),
         isSecond(given, "jfr", "off", "on"),
         isSecond(given, "native", "off", "on"),
-        interfaceName(given.get("capture")),
+        given.<@Nullable String>take("capture", AgentOptions::interfaceName, null),
         isSecond(given, "payload", "off", "on"),
-        keepBytes(given.get("keep"), recorder.budget()),
-        recorder);
+        given.take("keep", AgentOptions::keepBytes, 2 * recorder.budget().bytes()),
+        given.<@Nullable String>take("job", AgentOptions::jobName, null),
+        recorder,
+        given.mistakes());
   }
 
   // Of ring-size and max-size, the one that is not given follows the other.
-  private static RecorderSettings recorderOf(Map<String, String> given) {
-    String ringSize = given.get("ring-size");
-    String maxSize = given.get("max-size");
-    long ring = ringSize == null ? RecorderSettings.DEFAULT.ringBytes() : ringBytes(ringSize);
-    long most =
-        maxSize == null
-            ? Math.max(Budget.DEFAULT.bytes(), RINGS_IN_MAX_SIZE * ring)
-            : maxBytes(maxSize);
-    if (ringSize == null) {
-      ring = Math.min(ring, Long.highestOneBit(most / RINGS_IN_MAX_SIZE));
-    } else if (most < RINGS_IN_MAX_SIZE * ring) {
-      throw new IllegalArgumentException(
-          "max-size must be at least " + RINGS_IN_MAX_SIZE + " times ring-size");
-    }
+  private static RecorderSettings recorderOf(GivenOptions given) {
+    long maxSize = given.take("max-size", AgentOptions::maxBytes, 0L);
+    long mostForRing = maxSize == 0 ? Long.MAX_VALUE : maxSize / RINGS_IN_MAX_SIZE;
+    long usualRing =
+        Math.min(RecorderSettings.DEFAULT.ringBytes(), Long.highestOneBit(mostForRing));
+    long ring = given.take("ring-size", value -> ringBytes(value, mostForRing), usualRing);
     return new RecorderSettings(
         (int) ring,
         isSecond(given, "overflow", "drop", "block"),
-        new Budget(most),
-        dataShare(given.getOrDefault("data-path", "all")));
+        new Budget(
+            maxSize == 0 ? Math.max(Budget.DEFAULT.bytes(), RINGS_IN_MAX_SIZE * ring) : maxSize),
+        given.take("data-path", AgentOptions::dataShare, 1.0));
   }
 
-  private static Map<String, String> split(String text) {
-    Map<String, String> given = new HashMap<>();
-    for (String pair : text.split(",", -1)) {
-      if (pair.isBlank()) {
-        continue;
-      }
-      String[] keyAndValue = pair.split("=", 2);
-      String key = keyAndValue[0].strip();
-      if (!KEYS.contains(key)) {
-        throw new IllegalArgumentException("unknown option '" + key + "'");
-      }
-      if (keyAndValue.length < 2 || keyAndValue[1].isBlank()) {
-        throw new IllegalArgumentException("the option '" + key + "' needs a value");
-      }
-      if (given.put(key, keyAndValue[1].strip()) != null) {
-        throw new IllegalArgumentException("the option '" + key + "' is given twice");
-      }
-    }
-    return given;
+  private static boolean isSecond(GivenOptions given, String key, String first, String second) {
+    return given.take(key, value -> isSecond(value, key, first, second), false);
   }
 
-  private static boolean isSecond(
-      Map<String, String> given, String key, String first, String second) {
-    String value = given.getOrDefault(key, first);
+  private static boolean isSecond(String value, String key, String first, String second) {
     if (!value.equals(first) && !value.equals(second)) {
       throw new IllegalArgumentException(
           key + " must be " + first + " or " + second + ", not '" + value + "'");
@@ -126,8 +95,15 @@ record AgentOptions(
         .toAbsolutePath();
   }
 
-  private static @Nullable String interfaceName(@Nullable String value) {
-    if (value != null && !value.matches("from:.+|[^/\\s]{1,63}(/[0-9]{1,3})?")) {
+  private static String jobName(String value) {
+    if (value.length() > LONGEST_JOB) {
+      throw new IllegalArgumentException("job must have at most " + LONGEST_JOB + " characters");
+    }
+    return value;
+  }
+
+  private static String interfaceName(String value) {
+    if (!value.matches("from:.+|[^/\\s]{1,63}(/[0-9]{1,3})?")) {
       throw new IllegalArgumentException(
           "capture must name a network interface, an RDMA device or from:PIPE, not '"
               + value
@@ -147,11 +123,15 @@ record AgentOptions(
     return Double.parseDouble(value.replace("%", "")) / 100;
   }
 
-  private static long ringBytes(String value) {
+  private static long ringBytes(String value, long most) {
     long bytes = bytesIn(value);
     if (Long.bitCount(bytes) != 1 || bytes < Ring.MIN_BYTES || bytes > Ring.MAX_BYTES) {
       throw new IllegalArgumentException(
           "ring-size must be a power of two from 64k to 1g, not '" + value + "'");
+    }
+    if (bytes > most) {
+      throw new IllegalArgumentException(
+          "max-size must be at least " + RINGS_IN_MAX_SIZE + " times ring-size");
     }
     return bytes;
   }
@@ -165,10 +145,7 @@ record AgentOptions(
     return bytes;
   }
 
-  private static long keepBytes(@Nullable String value, Budget budget) {
-    if (value == null) {
-      return 2 * budget.bytes();
-    }
+  private static long keepBytes(String value) {
     long bytes = value.equals("all") ? Long.MAX_VALUE : bytesIn(value);
     if (bytes < 0) {
       throw new IllegalArgumentException(

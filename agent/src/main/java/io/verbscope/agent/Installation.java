@@ -13,6 +13,7 @@ import io.verbscope.agent.probe.Session;
 import io.verbscope.agent.shim.ShimProbe;
 import io.verbscope.agent.sites.SiteLinker;
 import io.verbscope.events.catalog.RecorderEvents.Probe;
+import io.verbscope.journal.upkeep.Upkeep;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** All that is put into a JVM for one recording, and taken out again when that stops. */
 final class Installation {
   private final Session session;
+  private final Upkeep upkeep;
   private final Instrumentation instrumentation;
   private final FfmParts ffm;
   private final Probes probes;
@@ -31,8 +33,9 @@ final class Installation {
   private final Fuse nativeFuse;
   private @Nullable NativeSource natives;
 
-  Installation(Session session, Instrumentation instrumentation, FfmParts ffm) {
+  Installation(Session session, Upkeep upkeep, Instrumentation instrumentation, FfmParts ffm) {
     this.session = session;
+    this.upkeep = upkeep;
     this.instrumentation = instrumentation;
     this.ffm = ffm;
     // Not static, so that the threads can let go of a recording that has stopped.
@@ -76,6 +79,7 @@ final class Installation {
     session.settle();
     probes.stop();
     CallSites.install(null);
+    upkeep.stop();
     session.stop();
     Bridge.install(null);
   }

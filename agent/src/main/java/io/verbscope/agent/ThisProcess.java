@@ -8,6 +8,7 @@ import io.verbscope.host.HostIdentity;
 import io.verbscope.journal.format.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 
 /**
  * Describes the running JVM for its recording. Its arguments, which may be secret, are left out.
@@ -40,6 +41,18 @@ final class ThisProcess {
             ? name.substring(0, name.length() - ".jar".length())
             : name.substring(name.lastIndexOf('.') + 1);
     return name.isEmpty() ? "java" : name;
+  }
+
+  /** The id of the Spark application that this is an executor of; or else empty. */
+  static String sparkApplication() {
+    return sparkApplication(System.getProperty("sun.java.command", ""));
+  }
+
+  static String sparkApplication(String command) {
+    List<String> words = List.of(command.split(" ", -1));
+    int flag = words.indexOf("--app-id");
+    boolean isExecutor = words.get(0).endsWith("ExecutorBackend");
+    return isExecutor && flag > 0 && flag + 1 < words.size() ? words.get(flag + 1) : "";
   }
 
   private static String agentVersion() throws IOException {

@@ -1,12 +1,12 @@
 package io.verbscope.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbscope.journal.format.Ring;
 import io.verbscope.journal.retention.Budget;
 import io.verbscope.journal.write.RecorderSettings;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
@@ -21,7 +21,7 @@ class AgentOptionsTest {
     assertThat(
             AgentOptions.parse(
                 "out=/tmp/a b=c,"
-                    + " jfr=on,native=on,capture=eth0.5,payload=on,overflow=block,ring-size=64K,"))
+                    + " jfr=on,native=on,capture=eth0.5,payload=on,overflow=block,ring-size=64K,job=nightly,"))
         .isEqualTo(
             new AgentOptions(
                 Path.of("/tmp/a b=c"),
@@ -30,7 +30,9 @@ class AgentOptionsTest {
                 "eth0.5",
                 true,
                 2L << 30,
-                new RecorderSettings(65536, true)));
+                "nightly",
+                new RecorderSettings(65536, true),
+                List.of()));
   }
 
   @Test
@@ -44,7 +46,9 @@ class AgentOptionsTest {
                 null,
                 false,
                 2L << 30,
-                RecorderSettings.DEFAULT));
+                null,
+                RecorderSettings.DEFAULT,
+                List.of()));
   }
 
   @ParameterizedTest
@@ -91,11 +95,34 @@ class AgentOptionsTest {
           data-path=101%       | data-path must be all, errors or a percentage
           """)
   void aMistakeIsNamed(String options, String message) {
-    assertThatThrownBy(() -> AgentOptions.parse(options)).hasMessageStartingWith(message);
+    assertThat(AgentOptions.parse(options).mistakes())
+        .singleElement()
+        .satisfies(mistake -> assertThat(mistake.problem()).startsWith(message));
+  }
+
+  @Test
+  void anOptionWithAMistakeHasItsDefaultAndTheOthersApply() {
+    AgentOptions options = AgentOptions.parse("maxsize=8m,jfr=true,out=,keep=1g,overflow=block");
+
+    assertThat(options.mistakes()).hasSize(3);
+    assertThat(options)
+        .usingRecursiveComparison()
+        .ignoringFields("mistakes")
+        .isEqualTo(AgentOptions.parse("keep=1g,overflow=block"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a.CoarseGrainedExecutorBackend --executor-id 7 --app-id app-1-0002 --cores 2, app-1-0002",
+    "a.YarnCoarseGrainedExecutorBackend --app-id, ''",
+    "com.example.Server --app-id secret, ''"
+  })
+  void onlyASparkExecutorsArgumentsNameItsJob(String command, String job) {
+    assertThat(ThisProcess.sparkApplication(command)).isEqualTo(job);
   }
 
   @Property(seed = "8", tries = 2000)
-  void anyTextGivesUsableOptionsOrAMessage(@ForAll long seed) {
+  void anyTextGivesUsableOptions(@ForAll long seed) {
     String[] pieces = {
       "out",
       "jfr",
@@ -121,13 +148,8 @@ class AgentOptionsTest {
             .ints(random.nextInt(8), 0, pieces.length)
             .mapToObj(i -> pieces[i])
             .collect(Collectors.joining());
-    AgentOptions options;
-    try {
-      options = AgentOptions.parse(text);
-    } catch (IllegalArgumentException mistake) {
-      assertThat(mistake).isNotInstanceOf(NumberFormatException.class).message().isNotBlank();
-      return;
-    }
+    AgentOptions options = AgentOptions.parse(text);
+    assertThat(options.mistakes()).noneMatch(mistake -> mistake.problem().contains("input string"));
     assertThat(options.out()).isAbsolute();
     assertThat(options.recorder().ringBytes()).isBetween(Ring.MIN_BYTES, Ring.MAX_BYTES);
   }

@@ -63,7 +63,7 @@ final class BuiltProcess {
       ByteBuffer memory =
           file.getChannel()
               .map(FileChannel.MapMode.READ_WRITE, 0, Ring.HEADER_BYTES + Ring.MIN_BYTES);
-      ring = new RingWriter(Ring.format(memory, 1), () -> false);
+      ring = new RingWriter(Ring.format(memory, 1));
     }
     write(event(OpenDevice.TYPE).set(OpenDevice.DEVICE, "dev").set(OpenDevice.CONTEXT, CONTEXT));
     domain(PD);
@@ -225,7 +225,7 @@ final class BuiltProcess {
   }
 
   BuiltProcess write(Event event) {
-    assertThat(ring.write(event)).isTrue();
+    assertThat(ring.offer(event, 0)).isTrue();
     return this;
   }
 

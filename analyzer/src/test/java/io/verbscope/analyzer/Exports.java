@@ -81,7 +81,7 @@ final class Exports {
     Event event = new Event(type).reset(time, 2 + random.nextInt(1000));
     for (Field field : type.fields()) {
       switch (field.format()) {
-        case HIDDEN -> {}
+        case HIDDEN, RECORD -> {}
         case BOOLEAN -> event.set(field, true);
         case TEXT -> event.set(field, HOSTILE + random.nextInt());
         case ADDRESS -> event.set(field, address(random));

@@ -54,8 +54,8 @@ class JfrExportTest {
     List<Event> events = oneOfEachType(1, System.nanoTime());
     Path agents = folder.resolve("agent.jfr");
     JfrSink sink = new JfrSink(Assertions::fail);
-    sink.listen("App-host-7", () -> {});
-    try (Recording recording = JfrSink.recordEverything(agents)) {
+    sink.listen(() -> "App-host-7", () -> {});
+    try (Recording recording = recordEverything(agents)) {
       events.forEach(event -> sink.prepare(event).commit());
       recording.stop();
     } finally {
@@ -255,5 +255,13 @@ class JfrExportTest {
       }
     }
     return found;
+  }
+
+  private static Recording recordEverything(Path file) throws IOException {
+    Recording recording = new Recording();
+    Catalog.all().forEach(type -> recording.enable(type.jfrName()));
+    recording.setDestination(file);
+    recording.start();
+    return recording;
   }
 }

@@ -83,7 +83,7 @@ class JfrInputTest {
   void aUsersOwnRecordingTellsOfItsSettingsAndHasTheJdksPauses() throws Exception {
     Path file = folder.resolve("own.jfr");
     JfrSink sink = new JfrSink(Assertions::fail);
-    sink.listen("App-host-7", () -> {});
+    sink.listen(() -> "App-host-7", () -> {});
     try (Recording recording = new Recording(Configuration.getConfiguration("default"))) {
       recording.disable("verbscope.Probe");
       recording.enable("verbscope.Completion");

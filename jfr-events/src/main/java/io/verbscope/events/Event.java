@@ -40,6 +40,7 @@ public final class Event implements NumberFields {
   private long threadId;
   private @Nullable String threadName;
   private @Nullable String stack;
+  private @Nullable Event post;
 
   public Event(EventType type) {
     this(type, type.fields().size());
@@ -135,6 +136,15 @@ public final class Event implements NumberFields {
 
   public void stack(@Nullable String frames) {
     stack = frames;
+  }
+
+  /** Of an error completion that was read: the request that failed, if the agent knew it. */
+  public @Nullable Event post() {
+    return post;
+  }
+
+  public void post(Event request) {
+    post = request;
   }
 
   public boolean has(Field field) {

@@ -23,7 +23,7 @@ public final class FieldText {
     StringJoiner text = new StringJoiner(" ");
     for (Field field : event.type().fields()) {
       boolean success = field.equals(Field.ERRNO) && event.has(field) && event.get(field) == 0;
-      if (event.has(field) && field.format() != Format.HIDDEN && !success && wanted.test(field)) {
+      if (event.has(field) && field.format().isShown() && !success && wanted.test(field)) {
         String value = of(event, field);
         // People know a status by its number, and its name has spaces.
         boolean inWords = field.format() == Format.CODE && value.contains(" ");
@@ -44,7 +44,7 @@ public final class FieldText {
       case TEXT -> event.text(field);
       case ADDRESS -> address(event.bytes(field));
       case SCATTER_LIST -> scatterList(event.bytes(field));
-      case BINARY -> HexFormat.of().formatHex(event.bytes(field));
+      case BINARY, RECORD -> HexFormat.of().formatHex(event.bytes(field));
     };
   }
 

@@ -23,7 +23,9 @@ public enum Format {
   ADDRESS(true),
   /** Little-endian {@code ibv_sge} entries: address (8 bytes), length (4), lkey (4). */
   SCATTER_LIST(true),
-  BINARY(true);
+  BINARY(true),
+  /** Another record, for the recorder's own use. It is shown nowhere. */
+  RECORD(true);
 
   private final boolean bytes;
 
@@ -34,5 +36,9 @@ public enum Format {
   /** Whether the value is a run of bytes rather than one number. */
   public boolean isBytes() {
     return bytes;
+  }
+
+  public boolean isShown() {
+    return this != HIDDEN && this != RECORD;
   }
 }

@@ -25,7 +25,7 @@ class HostFileTest {
 
   @Test
   void aRecordingWithNothingElseGivesEveryRecordInOrder() throws IOException {
-    Path folder = newFolder(out);
+    Path folder = newFolder(out).path();
     HostFile file = new HostFile(folder);
     file.append(heartbeats(0, 3000));
     file.append(List.of());
@@ -38,7 +38,7 @@ class HostFileTest {
 
   @Test
   void damageCostsItsBatchAndIsNoGapAmongTheCalls() throws IOException {
-    Path folder = newFolder(out);
+    Path folder = newFolder(out).path();
     HostFile file = new HostFile(folder);
     for (int time = 0; time < 3; time++) {
       file.append(heartbeats(time, time + 1));

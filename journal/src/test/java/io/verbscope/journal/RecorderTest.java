@@ -10,6 +10,7 @@ import static io.verbscope.journal.Recordings.post;
 import static io.verbscope.journal.Recordings.postIds;
 import static io.verbscope.journal.Recordings.read;
 import static io.verbscope.journal.Recordings.recorder;
+import static io.verbscope.journal.Recordings.ringsOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -26,9 +27,15 @@ import io.verbscope.events.catalog.WorkEvents.EmptyPolls;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
 import io.verbscope.journal.format.BatchDecoder;
 import io.verbscope.journal.format.BatchHeader;
+import io.verbscope.journal.format.DamagedDataException;
 import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.format.Manifest;
+import io.verbscope.journal.format.Ring;
+import io.verbscope.journal.format.RingFolder;
+import io.verbscope.journal.retention.Budget;
+import io.verbscope.journal.write.OwnFolder;
 import io.verbscope.journal.write.Recorder;
+import io.verbscope.journal.write.RecorderSettings;
 import io.verbscope.journal.write.ThreadLog;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -48,24 +55,34 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptTailer;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(120)
 class RecorderTest {
+  private OwnFolder own;
   private Path folder;
 
   @BeforeEach
   void createFolder(@TempDir Path out) throws IOException {
-    folder = newFolder(out);
+    own = newFolder(out);
+    folder = own.path();
+  }
+
+  @AfterEach
+  void deleteRings() throws IOException {
+    Recordings.deleteRingsOf(folder);
   }
 
   @Test
   void withBlockingEveryThreadsCallsComeBackOnceAndInTimeOrder() throws Exception {
-    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_BLOCKING)) {
+      recorder.start();
       inThreads(4, () -> post(recorder.newThreadLog(), 0, 30_000));
     }
 
@@ -76,15 +93,16 @@ class RecorderTest {
     assertThat(byThread).containsOnlyKeys("worker-0", "worker-1", "worker-2", "worker-3");
     byThread.values().forEach(posts -> assertThat(postIds(posts)).isEqualTo(ids(0, 30_000)));
     assertThat(events.get(events.size() - 1).type()).isEqualTo(ProcessExit.TYPE);
-    assertThat(files(folder, ".ring")).isEmpty();
+    assertThat(RingFolder.find(folder)).isNull();
+    assertThat(folder.resolve(Layout.RINGS)).isEmptyDirectory();
   }
 
   @Test
   void aFullRingDropsAndTheGapsCountExactlyWhatIsMissing() throws IOException {
-    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
+    try (Recorder recorder = recorder(own, SMALL_AND_DROPPING)) {
       ThreadLog log = recorder.newThreadLog();
       post(log, 0, 5000);
-      recorder.startDraining();
+      recorder.start();
       recorder.flush();
       post(log, 5000, 200_000);
     }
@@ -106,7 +124,7 @@ class RecorderTest {
 
   @Test
   void aFloodOfPostsLeavesRoomForTheControlPath() throws IOException {
-    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
+    try (Recorder recorder = recorder(own, SMALL_AND_DROPPING)) {
       ThreadLog log = recorder.newThreadLog();
       post(log, 0, 5000);
       log.recordCall(new Event(DeregisterRegion.TYPE).reset(System.nanoTime(), 1));
@@ -117,8 +135,8 @@ class RecorderTest {
 
   @Test
   void anEntryRecordShowsOnlyIfItsCallNeverReturned() throws IOException {
-    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_BLOCKING)) {
+      recorder.start();
       ThreadLog log = recorder.newThreadLog();
       Event slow = enter(log, RegisterRegion.TYPE);
       // Thousands of records come between the entry and the return.
@@ -138,8 +156,8 @@ class RecorderTest {
 
   @Test
   void emptyPollsAreCountedAndNotWrittenSingly() throws IOException {
-    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_DROPPING)) {
+      recorder.start();
       ThreadLog log = recorder.newThreadLog();
       for (int i = 0; i < 1_000_000; i++) {
         log.beginPoll(Completion.TYPE);
@@ -161,8 +179,8 @@ class RecorderTest {
   void atAnOrderlyExitOnlyACallThatIsStuckIsReportedAsInFlight() throws Exception {
     AtomicBoolean spin = new AtomicBoolean(true);
     CountDownLatch spinning = new CountDownLatch(1);
-    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_DROPPING)) {
+      recorder.start();
       new Thread(
               () -> {
                 ThreadLog log = recorder.newThreadLog();
@@ -187,15 +205,15 @@ class RecorderTest {
 
   @Test
   void threadsBeyondTheLimitShareARingAndEndedThreadsGiveTheirsBack() throws Exception {
-    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_BLOCKING)) {
+      recorder.start();
       for (int round = 0; round < 3; round++) {
         inThreads(10, () -> post(recorder.newThreadLog(), 0, 10));
         recorder.flush();
       }
-      assertThat(files(folder, ".ring")).hasSizeLessThanOrEqualTo(1 + 10);
+      assertThat(files(ringsOf(folder), ".ring")).hasSizeLessThanOrEqualTo(1 + 10);
       inThreads(200, () -> post(recorder.newThreadLog(), 0, 10));
-      assertThat(files(folder, ".ring")).hasSizeLessThanOrEqualTo(1 + 32 + 1);
+      assertThat(files(ringsOf(folder), ".ring")).hasSizeLessThanOrEqualTo(1 + 32 + 1);
     }
 
     assertThat(ofType(read(folder), PostSend.TYPE))
@@ -206,8 +224,8 @@ class RecorderTest {
   @Test
   void recordingAPostAllocatesNothing() throws IOException {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_BLOCKING)) {
+      recorder.start();
       ThreadLog log = recorder.newThreadLog();
       post(log, 0, 10_000);
       long before = threads.getCurrentThreadAllocatedBytes();
@@ -219,12 +237,12 @@ class RecorderTest {
 
   @Test
   void anInterruptedThreadGetsItsRingAndStaysInterrupted() throws IOException {
-    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
+    try (Recorder recorder = recorder(own, SMALL_AND_DROPPING)) {
       Thread.currentThread().interrupt();
       post(recorder.newThreadLog(), 0, 1);
 
       assertThat(Thread.interrupted()).isTrue();
-      assertThat(files(folder, ".ring")).hasSize(2);
+      assertThat(files(ringsOf(folder), ".ring")).hasSize(2);
     }
   }
 
@@ -234,29 +252,30 @@ class RecorderTest {
     Files.createFile(folder.resolve(Layout.JOURNAL));
     List<Throwable> faults = new CopyOnWriteArrayList<>();
     try (Recorder recorder =
-        new Recorder(folder, SMALL_AND_BLOCKING, (event, threads) -> {}, faults::add)) {
-      recorder.startDraining();
+        new Recorder(own, SMALL_AND_BLOCKING, Recorder.Listener.NONE, faults::add)) {
+      recorder.start();
       post(recorder.newThreadLog(), 0, 5000);
     }
 
     List<Event> events = read(folder);
-    assertThat(faults).hasSize(1);
+    assertThat(faults).hasSize(2);
+    assertThat(faults.get(1))
+        .hasMessageEndingWith("last records are in " + RingFolder.find(folder));
     assertThat(postIds(events).size() + ofType(events, Gap.TYPE).get(0).get(Gap.RECORDS))
         .isEqualTo(5000);
     assertThat(ofType(events, ProcessExit.TYPE)).hasSize(1);
   }
 
   @Test
-  void whenNoRingFileCanBeMadeTheJournalStillGetsTheCalls() throws IOException {
-    Files.delete(folder.resolve(Layout.RINGS));
-    List<Throwable> faults = new CopyOnWriteArrayList<>();
-    try (Recorder recorder =
-        new Recorder(folder, SMALL_AND_BLOCKING, (event, threads) -> {}, faults::add)) {
-      recorder.startDraining();
+  void withoutSharedMemoryTheJournalStillGetsTheCalls() throws IOException {
+    Path inTheWay = Files.createFile(RingFolder.of(Manifest.bytesIn(folder)));
+    try (Recorder recorder = recorder(own, SMALL_AND_BLOCKING)) {
+      recorder.start();
       post(recorder.newThreadLog(), 0, 5000);
+    } finally {
+      Files.delete(inTheWay);
     }
 
-    assertThat(faults).hasSize(1);
     assertThat(postIds(read(folder))).isEqualTo(ids(0, 5000));
   }
 
@@ -270,33 +289,75 @@ class RecorderTest {
 
   @Test
   void chroniclesOwnReaderFindsTheSameRecords() throws Exception {
-    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
-      recorder.startDraining();
-      // Enough for several blocks of the file, and for Chronicle's index entries between batches.
-      post(recorder.newThreadLog(), 0, 400_000);
-    }
-
+    // Small enough for several files, and large enough that none is pruned.
+    RecorderSettings settings = new RecorderSettings(Ring.MIN_BYTES, true, new Budget(16 << 20), 1);
     List<Event> tailed = new ArrayList<>();
-    try (ChronicleQueue queue =
-            ChronicleQueue.singleBuilder(folder.resolve(Layout.JOURNAL)).build();
-        ExcerptTailer tailer = queue.createTailer()) {
-      List<ByteBuffer> batches = new ArrayList<>();
-      while (tailer.readBytes(
-          bytes ->
-              batches.add(ByteBuffer.wrap(bytes.toByteArray()).order(ByteOrder.LITTLE_ENDIAN)))) {
-        ByteBuffer batch = batches.remove(0);
-        new BatchDecoder().decode(BatchHeader.of(batch), batch, tailed::add);
+    List<Long> indexes = new ArrayList<>();
+    try (Recorder recorder = recorder(own, settings)) {
+      recorder.start();
+      ThreadLog log = recorder.newThreadLog();
+      post(log, 0, 10);
+      recorder.flush();
+      try (ChronicleQueue queue = chronicle();
+          ExcerptTailer tailer = queue.createTailer()) {
+        tail(tailer, tailed, indexes);
+        post(log, 10, 400_000);
+        recorder.close();
+        queue.refreshDirectoryListing();
+        tail(tailer, tailed, indexes);
       }
     }
+
+    assertThat(files(folder, Layout.QUEUE_SUFFIX)).hasSizeGreaterThan(2);
     assertThat(postIds(tailed)).isEqualTo(ids(0, 400_000)).isEqualTo(postIds(read(folder)));
+    try (ChronicleQueue queue = chronicle();
+        ExcerptTailer tailer = queue.createTailer()) {
+      assertThat(tailer.toEnd().index()).isEqualTo(indexes.get(indexes.size() - 1) + 1);
+      assertThat(tailer.moveToIndex(indexes.get(indexes.size() / 2))).isTrue();
+      List<Long> rest = new ArrayList<>();
+      tail(tailer, new ArrayList<>(), rest);
+      assertThat(rest).isEqualTo(indexes.subList(indexes.size() / 2, indexes.size()));
+    }
   }
 
   @Test
   void aRecordingIsItsOwnersAloneAndNeverSharesAFolder() throws IOException {
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)))
         .isEqualTo("rwx------");
-    assertThat(folder).hasFileName("Test-host-1");
-    assertThat(newFolder(folder.getParent())).hasFileName("Test-host-1-2");
+    String name = "Test-host-" + ProcessHandle.current().pid();
+    assertThat(folder).hasFileName(name);
+    assertThat(newFolder(folder.getParent()).path()).hasFileName(name + "-2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1777, 1077", "777, 1077", "775, 1070", "755, 0"})
+  void whoeverCouldHaveMadeOutCanUseIt(String ofParent, String added, @TempDir Path parent)
+      throws IOException {
+    Files.setAttribute(parent, "unix:mode", Integer.parseInt(ofParent, 8));
+    int byUmask = modeOf(Files.createDirectory(parent.resolve("usual")));
+
+    Path out = newFolder(parent.resolve("rdma/out")).path().getParent();
+
+    assertThat(List.of(modeOf(out), modeOf(out.getParent())))
+        .containsOnly(byUmask | Integer.parseInt(added, 8));
+  }
+
+  private static int modeOf(Path folder) throws IOException {
+    return (Integer) Files.getAttribute(folder, "unix:mode") & 07777;
+  }
+
+  private ChronicleQueue chronicle() {
+    return ChronicleQueue.singleBuilder(folder.resolve(Layout.JOURNAL)).build();
+  }
+
+  private static void tail(ExcerptTailer tailer, List<Event> events, List<Long> indexes)
+      throws DamagedDataException {
+    List<ByteBuffer> batches = new ArrayList<>();
+    while (tailer.readBytes(bytes -> batches.add(ByteBuffer.wrap(bytes.toByteArray())))) {
+      ByteBuffer batch = batches.remove(0).order(ByteOrder.LITTLE_ENDIAN);
+      new BatchDecoder().decode(BatchHeader.of(batch), batch, events::add);
+      indexes.add(tailer.lastReadIndex());
+    }
   }
 
   private static Event enter(ThreadLog log, EventType type) {

@@ -4,13 +4,16 @@ import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.Field;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
+import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.format.Manifest;
 import io.verbscope.journal.format.Ring;
+import io.verbscope.journal.format.RingFolder;
+import io.verbscope.journal.format.SmallFiles;
 import io.verbscope.journal.read.EventReader;
 import io.verbscope.journal.read.Recording;
+import io.verbscope.journal.write.OwnFolder;
 import io.verbscope.journal.write.Recorder;
 import io.verbscope.journal.write.RecorderSettings;
-import io.verbscope.journal.write.RecordingFolders;
 import io.verbscope.journal.write.ThreadLog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -28,12 +32,29 @@ final class Recordings {
 
   private Recordings() {}
 
-  static Path newFolder(Path out) throws IOException {
-    return RecordingFolders.create(out, new Manifest("host", 1, "Test", "25", "0", "clock", 0));
+  static OwnFolder newFolder(Path out) throws IOException {
+    Manifest process =
+        new Manifest("host", ProcessHandle.current().pid(), "Test", "25", "0", "clock", 0);
+    OwnFolder folder = new OwnFolder(out, process, Map.of());
+    folder.make();
+    return folder;
   }
 
-  static Recorder recorder(Path folder, RecorderSettings settings) {
-    return new Recorder(folder, settings, (event, threads) -> {}, Throwable::printStackTrace);
+  static Recorder recorder(OwnFolder folder, RecorderSettings settings) {
+    return new Recorder(folder, settings, Recorder.Listener.NONE, Throwable::printStackTrace);
+  }
+
+  /** Where a recording's rings are while it is being made. */
+  static Path ringsOf(Path folder) {
+    return RingFolder.find(folder).resolve(Layout.RINGS);
+  }
+
+  /** For a test that does not end its recorder. */
+  static void deleteRingsOf(Path folder) throws IOException {
+    Path rings = RingFolder.find(folder);
+    if (rings != null) {
+      SmallFiles.deleteTree(rings);
+    }
   }
 
   /** Records posts with the ids from {@code first} up to but not including {@code end}. */

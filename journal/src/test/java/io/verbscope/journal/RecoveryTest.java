@@ -11,6 +11,7 @@ import static io.verbscope.journal.Recordings.post;
 import static io.verbscope.journal.Recordings.postIds;
 import static io.verbscope.journal.Recordings.read;
 import static io.verbscope.journal.Recordings.recorder;
+import static io.verbscope.journal.Recordings.ringsOf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,6 +23,7 @@ import io.verbscope.events.catalog.WorkEvents.PostReceive;
 import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.format.Ring;
 import io.verbscope.journal.read.Recording;
+import io.verbscope.journal.write.OwnFolder;
 import io.verbscope.journal.write.Recorder;
 import io.verbscope.journal.write.ThreadLog;
 import java.io.IOException;
@@ -32,6 +34,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -41,16 +44,23 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class RecoveryTest {
   @TempDir Path out;
+  private OwnFolder own;
   private Path folder;
 
   @BeforeEach
   void createFolder() throws IOException {
-    folder = newFolder(out);
+    own = newFolder(out);
+    folder = own.path();
+  }
+
+  @AfterEach
+  void deleteRings() throws IOException {
+    Recordings.deleteRingsOf(folder);
   }
 
   @Test
   void whatWasNeverDrainedIsReadFromTheRingsWithTheCallInFlight() throws IOException {
-    ThreadLog log = recorder(folder, SMALL_AND_DROPPING).newThreadLog();
+    ThreadLog log = recorder(own, SMALL_AND_DROPPING).newThreadLog();
     post(log, 0, 100);
     log.beginPost(PostReceive.TYPE);
 
@@ -64,14 +74,14 @@ class RecoveryTest {
   @Test
   void recordsInBothTheJournalAndTheRingAreReadOnce() throws IOException {
     Path copy = out.resolve("copy");
-    try (Recorder recorder = recorder(folder, SMALL_AND_DROPPING)) {
+    try (Recorder recorder = recorder(own, SMALL_AND_DROPPING)) {
       ThreadLog log = recorder.newThreadLog();
       post(log, 0, 100);
-      recorder.startDraining();
+      recorder.start();
       recorder.flush();
       copy(folder, copy);
       post(log, 100, 200);
-      copy(folder.resolve(Layout.RINGS), copy.resolve(Layout.RINGS));
+      copy(ringsOf(folder), copy.resolve(Layout.RINGS));
     }
 
     assertThat(postIds(read(copy))).isEqualTo(ids(0, 200));
@@ -79,17 +89,40 @@ class RecoveryTest {
   }
 
   @Test
+  void aCopyWithoutTheRingsHasTheCallThatWasHeldUpAndEndsInAGap() throws Exception {
+    Path copy = out.resolve("copy");
+    try (Recorder recorder = recorder(own, SMALL_AND_DROPPING)) {
+      recorder.start();
+      ThreadLog log = recorder.newThreadLog();
+      post(log, 0, 100);
+      log.beginPost(PostReceive.TYPE);
+      while (files(folder, Layout.RING_HEADER_SUFFIX).isEmpty()) {
+        Thread.sleep(10);
+      }
+      recorder.flush();
+      copy(folder, copy);
+    }
+
+    List<Event> events = read(copy);
+    assertThat(postIds(events)).isEqualTo(ids(0, 100));
+    assertThat(events.subList(100, events.size()))
+        .extracting(Event::type, Event::isEntry)
+        .containsExactly(tuple(PostReceive.TYPE, true), tuple(Gap.TYPE, false));
+    assertThat(Recording.open(copy).problems()).isEmpty();
+  }
+
+  @Test
   void aRingThatHasLappedItsCopiedJournalLeavesAGap() throws IOException {
     Path copy = out.resolve("copy");
-    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_BLOCKING)) {
+      recorder.start();
       ThreadLog log = recorder.newThreadLog();
       post(log, 0, 100);
       recorder.flush();
       copy(folder, copy);
       post(log, 100, 10_000);
       recorder.flush();
-      copy(folder.resolve(Layout.RINGS), copy.resolve(Layout.RINGS));
+      copy(ringsOf(folder), copy.resolve(Layout.RINGS));
     }
 
     assertThat(postIds(read(copy))).isEqualTo(ids(0, 100));
@@ -99,8 +132,8 @@ class RecoveryTest {
 
   @Test
   void aJournalThatGrowsWhileItIsOpenedIsNotTakenForDamaged() throws Exception {
-    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_BLOCKING)) {
+      recorder.start();
       post(recorder.newThreadLog(), 0, 1);
       recorder.flush();
       Thread writer = new Thread(() -> post(recorder.newThreadLog(), 1, 6_000_000));
@@ -116,8 +149,8 @@ class RecoveryTest {
 
   @Test
   void damageAnywhereInAJournalLosesOnlyItsBatchAndIsNeverSilent() throws IOException {
-    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_BLOCKING)) {
+      recorder.start();
       post(recorder.newThreadLog(), 0, 5000);
     }
     Path queue = files(folder, Layout.QUEUE_SUFFIX).get(0);
@@ -148,8 +181,8 @@ class RecoveryTest {
 
   @Test
   void aJournalCutInsideABatchGivesWhatCameBefore() throws IOException {
-    try (Recorder recorder = recorder(folder, SMALL_AND_BLOCKING)) {
-      recorder.startDraining();
+    try (Recorder recorder = recorder(own, SMALL_AND_BLOCKING)) {
+      recorder.start();
       ThreadLog log = recorder.newThreadLog();
       post(log, 0, 10);
       recorder.flush();
@@ -172,9 +205,9 @@ class RecoveryTest {
 
   @Test
   void aDamagedRingLosesOnlyTheDamagedRecord() throws IOException {
-    post(recorder(folder, SMALL_AND_DROPPING).newThreadLog(), 0, 100);
+    post(recorder(own, SMALL_AND_DROPPING).newThreadLog(), 0, 100);
     try (RandomAccessFile ring =
-        new RandomAccessFile(files(folder, "2.ring").get(0).toFile(), "rw")) {
+        new RandomAccessFile(files(ringsOf(folder), "2.ring").get(0).toFile(), "rw")) {
       ring.seek(Ring.HEADER_BYTES + 3000);
       ring.writeLong(0x1234);
     }
@@ -192,9 +225,9 @@ class RecoveryTest {
   void aNewerFormatIsRefusedByItsVersion() throws IOException {
     Path manifest = folder.resolve(Layout.MANIFEST);
     Files.writeString(
-        manifest, Files.readString(manifest).replace("verbscope_format=1", "verbscope_format=2"));
+        manifest, Files.readString(manifest).replace("verbscope_format=2", "verbscope_format=3"));
 
     assertThatThrownBy(() -> Recording.open(folder))
-        .hasMessage("it has format version 2, and this verbscope reads up to version 1");
+        .hasMessage("it has format version 3, and this verbscope reads up to version 2");
   }
 }

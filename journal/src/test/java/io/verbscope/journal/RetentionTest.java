@@ -26,6 +26,7 @@ import io.verbscope.journal.format.Ring;
 import io.verbscope.journal.read.EventReader;
 import io.verbscope.journal.read.Recording;
 import io.verbscope.journal.retention.Budget;
+import io.verbscope.journal.write.OwnFolder;
 import io.verbscope.journal.write.Recorder;
 import io.verbscope.journal.write.RecorderSettings;
 import io.verbscope.journal.write.ThreadLog;
@@ -217,11 +218,11 @@ class RetentionTest {
   @Test
   void theHostsFileKeepsItsTablesAndItsLatestHeartbeats() throws IOException {
     Event port = new Event(HostPort.TYPE).reset(0, 0).set(HostPort.DEVICE, "rxe0");
-    recorder.hostFile().append(List.of(port));
+    recorder.recordHost(List.of(port));
     for (int second = 1; second <= 20_000; second++) {
-      recorder
-          .hostFile()
-          .append(List.of(new Event(Heartbeat.TYPE).reset(second * 1_000_000_000L, 0)));
+      recorder.recordHost(List.of(new Event(Heartbeat.TYPE).reset(second * 1_000_000_000L, 0)));
+      // In a real run each is a batch of its own.
+      recorder.flush();
     }
 
     List<Event> events = finish();
@@ -252,11 +253,12 @@ class RetentionTest {
   }
 
   private void start(double dataShare) throws IOException {
-    folder = newFolder(out);
+    OwnFolder own = newFolder(out);
+    folder = own.path();
     Budget budget = new Budget(Budget.LEAST_BYTES);
     RecorderSettings settings = new RecorderSettings(4 * Ring.MIN_BYTES, true, budget, dataShare);
-    recorder = new Recorder(folder, settings, (event, threads) -> {}, faults::add);
-    recorder.startDraining();
+    recorder = new Recorder(own, settings, Recorder.Listener.NONE, faults::add);
+    recorder.start();
     log = recorder.newThreadLog();
   }
 

@@ -18,13 +18,14 @@ import io.verbscope.events.catalog.WorkEvents.Completion;
 import io.verbscope.events.catalog.WorkEvents.PostReceive;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
 import io.verbscope.journal.format.Manifest;
+import io.verbscope.journal.write.OwnFolder;
 import io.verbscope.journal.write.Recorder;
 import io.verbscope.journal.write.RecorderSettings;
-import io.verbscope.journal.write.RecordingFolders;
 import io.verbscope.journal.write.ThreadLog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 
@@ -144,11 +145,11 @@ public record BuiltJob(String name, int connections, int messages, int failing) 
               "host" + host + name, host, role + name, "25", "0", "clock" + host, epochOffset);
       recorder =
           new Recorder(
-              RecordingFolders.create(out, manifest),
+              new OwnFolder(out, manifest, Map.of()),
               new RecorderSettings(1 << 20, true),
-              (_, _) -> {},
+              Recorder.Listener.NONE,
               Throwable::printStackTrace);
-      recorder.startDraining();
+      recorder.start();
       log = recorder.newThreadLog();
       now = start;
       // Jobs of different names can be read together.

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class AgentClassLoader extends ClassLoader {
   private static final String FOLDER = "META-INF/verbscope/";
   private static final String BRIDGE = "java.verbscope.";
-  private static final String UNSAFE = "sun.misc.Unsafe";
-  private static final int FIRST_JDK_TO_WARN_OF_UNSAFE = 24;
 
   static {
     registerAsParallelCapable();
@@ -52,11 +50,7 @@ final class AgentClassLoader extends ClassLoader {
           return getParent().loadClass(name);
         }
         byte[] bytes = in.readAllBytes();
-        Class<?> defined = defineClass(name, bytes, 0, bytes.length, domain);
-        if (name.equals(UNSAFE)) {
-          markAsWarned(defined);
-        }
-        return defined;
+        return defineClass(name, bytes, 0, bytes.length, domain);
       } catch (IOException e) {
         throw new ClassNotFoundException(name, e);
       }
@@ -93,23 +87,7 @@ final class AgentClassLoader extends ClassLoader {
   }
 
   private @Nullable InputStream classFile(String name) throws IOException {
-    String file = name.replace('.', '/') + ".class";
-    // The JDK warns of Unsafe once a process. With a copy of the class, Chronicle neither causes
-    // that warning nor uses it up.
-    if (name.startsWith(UNSAFE) && Runtime.version().feature() >= FIRST_JDK_TO_WARN_OF_UNSAFE) {
-      return getParent().getResourceAsStream(file);
-    }
-    return name.startsWith(BRIDGE) ? null : open(file);
-  }
-
-  private static void markAsWarned(Class<?> unsafe) {
-    try {
-      java.lang.reflect.Field warned = unsafe.getDeclaredField("memoryAccessWarned");
-      warned.setAccessible(true);
-      warned.setBoolean(null, true);
-    } catch (ReflectiveOperationException | LinkageError changed) {
-      // At worst the JDK prints its warning, or the journal reports that it cannot open.
-    }
+    return name.startsWith(BRIDGE) ? null : open(name.replace('.', '/') + ".class");
   }
 
   private @Nullable InputStream open(String name) throws IOException {

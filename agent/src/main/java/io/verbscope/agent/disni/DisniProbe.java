@@ -13,6 +13,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for DiSNI to be loaded, under either of its packages or a shaded one. */
@@ -63,11 +64,10 @@ public final class DisniProbe implements NativesProbe {
       return null;
     }
     FfmParts.requireJdk();
+    BiPredicate<String, String> isNative =
+        (owner, method) -> owner.endsWith(DISPATCHER) && method.startsWith("_");
     return SiteRewriter.rewrite(
-        bytes,
-        loader,
-        fuse.probe(),
-        (owner, method) -> owner.endsWith(DISPATCHER) && method.startsWith("_"));
+        bytes, loader, new SiteRewriter.Natives(fuse.probe(), isNative, false));
   }
 
   @Override

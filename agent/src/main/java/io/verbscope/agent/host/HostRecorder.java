@@ -36,7 +36,7 @@ public final class HostRecorder implements HostSource {
     try {
       HostRecorder host = new HostRecorder(log);
       host.machine.start(() -> host.watchMachine(ffm));
-      host.watchJvm(instrumentation, session.folder());
+      host.watchJvm(instrumentation);
       host.pulse.start();
       session.add(host);
     } catch (RuntimeException | LinkageError | OutOfMemoryError fault) {
@@ -55,18 +55,17 @@ public final class HostRecorder implements HostSource {
   public void close() {
     addresses.applicationEnded();
     String stuck = machine.close();
-    // This thread writes only if the file has just been seen to take a write.
-    if (pulse.close() == null && stuck != null) {
+    pulse.close();
+    if (stuck != null) {
       log.record(List.of(HostLog.gap(stuck, true, "the last sample did not end in time")));
     }
     log.close();
   }
 
-  private void watchJvm(Instrumentation instrumentation, Path folder) {
+  private void watchJvm(Instrumentation instrumentation) {
     pulse.add("heartbeats", ClockWatch.PACE, new ClockWatch());
     try {
-      pulse.add(
-          "pauses", ClockWatch.PACE, new PauseWatch(new JdkInternals(instrumentation), folder));
+      pulse.add("pauses", ClockWatch.PACE, new PauseWatch(new JdkInternals(instrumentation)));
     } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError fault) {
       log.partOff("pauses", fault);
     }

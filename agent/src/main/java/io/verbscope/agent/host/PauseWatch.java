@@ -6,7 +6,6 @@ import io.verbscope.events.Field;
 import io.verbscope.events.catalog.ProcessEvents.GcPause;
 import io.verbscope.events.catalog.ProcessEvents.OtherPause;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -20,16 +19,14 @@ final class PauseWatch implements Watch {
   private static final long NOTABLE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   private final JdkInternals jdk;
-  private final Path fallback;
   private SafepointLog log;
   private long lastLogged = Long.MIN_VALUE;
   private long lastEnd = Long.MIN_VALUE;
 
   /** Every pause after this returns is seen. */
-  PauseWatch(JdkInternals jdk, Path fallback) throws IOException, ReflectiveOperationException {
+  PauseWatch(JdkInternals jdk) throws IOException, ReflectiveOperationException {
     this.jdk = jdk;
-    this.fallback = fallback;
-    log = new SafepointLog(jdk, fallback);
+    log = new SafepointLog(jdk);
   }
 
   @Override
@@ -39,7 +36,7 @@ final class PauseWatch implements Watch {
       try {
         // For a moment both get every line, so none is lost.
         SafepointLog full = log;
-        log = new SafepointLog(jdk, fallback);
+        log = new SafepointLog(jdk);
         report(full.close(), news);
       } catch (ReflectiveOperationException fault) {
         throw new IllegalStateException(fault);

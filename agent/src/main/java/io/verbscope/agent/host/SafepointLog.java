@@ -6,7 +6,6 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -15,6 +14,8 @@ import java.util.List;
  */
 final class SafepointLog {
   private static final File MEMORY = new File("/dev/shm");
+  // The JVM itself stores to a file there during each pause.
+  private static final File TEMPORARY = new File("/tmp");
 
   private final JdkInternals jdk;
   private final String output;
@@ -22,9 +23,9 @@ final class SafepointLog {
   private String unfinishedLine = "";
   private long bytesRead;
 
-  SafepointLog(JdkInternals jdk, Path fallback) throws IOException, ReflectiveOperationException {
+  SafepointLog(JdkInternals jdk) throws IOException, ReflectiveOperationException {
     this.jdk = jdk;
-    File folder = MEMORY.canWrite() && MEMORY.getUsableSpace() > 0 ? MEMORY : fallback.toFile();
+    File folder = MEMORY.canWrite() && MEMORY.getUsableSpace() > 0 ? MEMORY : TEMPORARY;
     File file = new File(folder, "verbscope-pauses-" + System.nanoTime());
     output = "VM.log output=\"file=" + file.getAbsolutePath() + "\"";
     if (!file.createNewFile()) {

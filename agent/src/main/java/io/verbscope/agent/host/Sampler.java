@@ -1,5 +1,6 @@
 package io.verbscope.agent.host;
 
+import io.verbscope.journal.format.AgentThreads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

@@ -25,6 +25,8 @@ public final class Isolation {
   private static final List<String> BRIDGES =
       List.of(
           "java.verbscope.Bridge",
+          "java.verbscope.CallHooks",
+          "java.verbscope.CallHooks$None",
           "java.verbscope.CallSites",
           "java.verbscope.Downcalls",
           "java.verbscope.NativeCalls");
@@ -44,15 +46,12 @@ public final class Isolation {
     this.instrumentation = instrumentation;
     open(
         "java.base",
-        "java.lang.reflect",
-        "sun.nio.ch",
         "jdk.internal.ref",
         "jdk.internal.access",
         "jdk.internal.misc",
         "jdk.internal.reflect",
         "jdk.internal.vm");
     open("jdk.jfr", "jdk.jfr", "jdk.jfr.internal");
-    instrumentation.addTransformer(new LibraryRewriter(loader));
   }
 
   public static boolean hasJfr() {

@@ -88,8 +88,8 @@ final class Callbacks {
             lookup, classes.ucp("AmRecvCallback"), Map.of("onReceive", tap(fuse, this::received)));
   }
 
-  Object ofRequest(Object callback, Posted posted) {
-    return requests.to(callback, posted);
+  Consumer<@Nullable Object> relayOf(Posted request) {
+    return requests.unconnected(request);
   }
 
   void watchEndpoint(@Nullable Object endpoint, Owner owner) {

@@ -25,10 +25,7 @@ record ImplicitHook(Jucx jucx, EventType type, int localSlot, int remoteSlot) im
 
   @Override
   public void returned(Caller call, long value, @Nullable Object none) {
-    long duration = end(call);
-    if (!call.log().leavesOut(call.start(), duration)) {
-      record(call, duration);
-    }
+    record(call, end(call));
     jucx.workers.lookAfterEndpoint(call, call.argument(0));
   }
 

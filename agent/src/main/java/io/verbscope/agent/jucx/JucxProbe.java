@@ -13,6 +13,7 @@ import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for JUCX to be loaded, under its own package or a shaded one. */
@@ -46,11 +47,10 @@ public final class JucxProbe implements NativesProbe {
       return null;
     }
     Set<String> natives = SiteRewriter.nativesIn(bytes);
+    BiPredicate<String, String> isNative =
+        (owner, method) -> owner.equals(className) && natives.contains(method);
     return SiteRewriter.rewrite(
-        bytes,
-        loader,
-        fuse.probe(),
-        (owner, method) -> owner.equals(className) && natives.contains(method));
+        bytes, loader, new SiteRewriter.Natives(fuse.probe(), isNative, true));
   }
 
   @Override

@@ -6,42 +6,77 @@ import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.UcxVocabulary;
 import io.verbscope.events.catalog.UcxWorkEvents.UcpCompletion;
 import io.verbscope.events.catalog.UcxWorkEvents.UcpRequest;
-import io.verbscope.journal.write.ThreadLog;
+import io.verbscope.journal.format.RingCodec;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A request between its post and its completion. */
+/** A request between its post and its completion. It is then used for another. */
 final class Posted {
-  final long id;
+  // More than the record of any request takes.
+  private static final int POST_WORDS = 16;
+
   // The requests of its worker that have no callback, which may end within its post.
   final Unwatched neighbours;
-  private final EventType type;
-  private final ThreadLog poster;
-  // Only the posting thread uses it.
-  private @Nullable Event unwritten;
   boolean wasInProgress;
 
-  Posted(Caller call, Event post, Unwatched neighbours) {
-    id = RequestIds.next(call);
+  private final SparePosts home;
+  private final Consumer<@Nullable Object> relay;
+  // For an error, by when the record of the post may have been dropped or pruned.
+  private final long[] post = new long[POST_WORDS];
+  private long id;
+  private int typeId;
+  // The rest is for the posting thread alone.
+  private @Nullable Event unwritten;
+  private boolean hasReturned;
+  private boolean hasCompleted;
+
+  Posted(SparePosts home, Unwatched neighbours, Callbacks callbacks) {
+    this.home = home;
     this.neighbours = neighbours;
-    type = post.type();
-    poster = call.log();
-    unwritten = post.set(UcpRequest.REQUEST, id);
+    relay = callbacks.relayOf(this);
+  }
+
+  /** Takes the record of the post, with its arguments. */
+  void begin(Caller call, Event event) {
+    id = RequestIds.next(call);
+    typeId = event.type().id();
+    unwritten = event.set(UcpRequest.REQUEST, id);
+    wasInProgress = false;
+    hasReturned = false;
+    hasCompleted = false;
+  }
+
+  /** Once the record of the post has its time. */
+  void keepPost(Event event) {
+    RingCodec.pack(event, post, 0);
+  }
+
+  /** What JUCX gets in place of the application's callback. */
+  Object relayTo(Object callback) {
+    relay.accept(callback);
+    return relay;
+  }
+
+  /** The posting call has ended. */
+  void returned() {
+    hasReturned = true;
+    retireIfDone();
+    home.refill();
   }
 
   /**
    * The record of the post, timed to {@code now}; or null if that is written, or is another
    * thread's.
    */
-  @SuppressWarnings("ReferenceEquality")
   @Nullable Event takePost(Caller call, long now) {
-    Event post = call.log() == poster ? unwritten : null;
-    if (post != null) {
+    Event event = home.isOfThisThread() ? unwritten : null;
+    if (event != null) {
       unwritten = null;
-      post.duration(now - post.time());
-      post.flags(0);
+      event.duration(now - event.time());
+      event.flags(0);
       call.log().end();
     }
-    return post;
+    return event;
   }
 
   /** {@code request} is JUCX's, which a failure's callback is not given. */
@@ -52,18 +87,33 @@ final class Posted {
       long status,
       @Nullable Object request,
       boolean late) {
-    boolean tagged = is(UcpRequest.TAG_RECEIVE) || is(UcpRequest.MESSAGE_RECEIVE);
-    boolean receives = tagged || is(UcpRequest.STREAM_RECEIVE) || is(UcpRequest.AM_RECEIVE);
     Event event = call.event(UcpCompletion.TYPE).reset(now, 0);
     event.set(UcpCompletion.REQUEST, id).set(UcpCompletion.STATUS, status);
     if (late) {
       event.set(UcpCompletion.NOTICED_LATE, true);
     }
-    if (status != UcxVocabulary.OK) {
+    if (status == UcxVocabulary.OK) {
+      call.log().recordCall(withReceived(event, fields, request));
+    } else if (status == UcxVocabulary.CANCELED) {
       call.recordFailure(event, true);
-      return;
+    } else {
+      call.recordFailure(event.set(UcpCompletion.POST, RingCodec.bytesOf(post, 0)), true);
     }
-    if (receives) {
+    // One that ends on another thread is left to the collector.
+    if (home.isOfThisThread()) {
+      hasCompleted = true;
+      retireIfDone();
+    }
+  }
+
+  /** Whether the record of the post is still to be written. For the posting thread. */
+  boolean isUnwritten() {
+    return unwritten != null;
+  }
+
+  private Event withReceived(Event event, JucxFields fields, @Nullable Object request) {
+    boolean tagged = is(UcpRequest.TAG_RECEIVE) || is(UcpRequest.MESSAGE_RECEIVE);
+    if (tagged || is(UcpRequest.STREAM_RECEIVE) || is(UcpRequest.AM_RECEIVE)) {
       long length = fields.receivedSize.number(request);
       long tag = fields.senderTag.number(request);
       // JUCX 1.12 leaves both 0 for a receive that never was in progress.
@@ -74,15 +124,18 @@ final class Posted {
         }
       }
     }
-    call.log().recordCall(event);
+    return event;
   }
 
-  /** Whether the record of the post is still to be written. For the posting thread. */
-  boolean isUnwritten() {
-    return unwritten != null;
+  private void retireIfDone() {
+    if (hasReturned && hasCompleted) {
+      hasReturned = false;
+      relay.accept(null);
+      home.put(this);
+    }
   }
 
   private boolean is(EventType other) {
-    return type.id() == other.id();
+    return typeId == other.id();
   }
 }

@@ -31,10 +31,11 @@ record RequestHook(
     arguments.read(call, event);
     Unwatched neighbours =
         onWorker ? jucx.workers.ofWorker(handle) : jucx.workers.ofEndpoint(handle);
-    Posted posted = new Posted(call, event, neighbours);
+    Posted posted = neighbours.newPost(jucx.callbacks);
+    posted.begin(call, event);
     Object callback = callbackOf(call);
     if (callback != null) {
-      call.replace(callbackSlot, jucx.callbacks.ofRequest(callback, posted));
+      call.replace(callbackSlot, posted.relayTo(callback));
     }
     event.set(UcpRequest.HAS_CALLBACK, callback != null);
     call.note(posted);
@@ -45,6 +46,7 @@ record RequestHook(
     } else {
       event.time(call.log().beginPost(type));
     }
+    posted.keepPost(event);
     return true;
   }
 
@@ -67,6 +69,7 @@ record RequestHook(
       }
     }
     jucx.workers.look(call, posted.neighbours);
+    posted.returned();
   }
 
   @Override

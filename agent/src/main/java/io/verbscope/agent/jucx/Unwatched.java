@@ -5,6 +5,7 @@ import io.verbscope.events.catalog.UcxVocabulary;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's requests that have no callback. Giving them one would change what JUCX throws, so
@@ -14,6 +15,8 @@ final class Unwatched {
   /** Thousands of idle receives must not slow each call, so a look passes over only so many. */
   static final int MOST_AT_A_LOOK = 16;
 
+  private static final int THREAD_SLOTS = 16;
+
   private record Entry(Posted posted, Object request) {}
 
   private final JucxFields fields;
@@ -22,10 +25,23 @@ final class Unwatched {
   private Deque<Entry> passed = new ArrayDeque<>();
   private Deque<Entry> ahead = new ArrayDeque<>();
   private volatile int size;
+  // By the ids of the threads that post. Two that share a slot take it from each other.
+  private final @Nullable SparePosts[] spares = new SparePosts[THREAD_SLOTS];
 
   Unwatched(JucxFields fields, AtomicInteger ofAllWorkers) {
     this.fields = fields;
     this.ofAllWorkers = ofAllWorkers;
+  }
+
+  /** For a new request on this worker, with or without a callback. */
+  Posted newPost(Callbacks callbacks) {
+    int slot = (int) Thread.currentThread().getId() & (THREAD_SLOTS - 1);
+    SparePosts own = spares[slot];
+    if (own == null || !own.isOfThisThread()) {
+      own = new SparePosts(this, callbacks);
+      spares[slot] = own;
+    }
+    return own.take();
   }
 
   synchronized void add(Posted posted, Object request) {

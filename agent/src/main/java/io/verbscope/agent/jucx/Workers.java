@@ -2,8 +2,8 @@ package io.verbscope.agent.jucx;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.verbscope.agent.probe.AddressMap;
 import io.verbscope.agent.probe.Caller;
+import io.verbscope.journal.format.AddressMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The live workers and endpoints of one copy of JUCX, by their handles. */

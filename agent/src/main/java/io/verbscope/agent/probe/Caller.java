@@ -39,6 +39,7 @@ public final class Caller {
   private final long[] arguments = new long[SELF + 1];
   private final @Nullable Object[] objects = new Object[SELF + 1];
   private boolean holdsObjects;
+  private boolean isSpoiled;
   private boolean hasJfrEvents;
   private int replacedSlot = NO_SLOT;
   private @Nullable Object replacement;
@@ -139,6 +140,16 @@ public final class Caller {
   /** What the target gets for an argument. */
   public @Nullable Object passed(int index, @Nullable Object given) {
     return index == replacedSlot ? replacement : given;
+  }
+
+  /** Says that an argument could not be taken, so that no decoder reads it. */
+  public void spoil() {
+    holdsObjects = true;
+    isSpoiled = true;
+  }
+
+  public boolean isSpoiled() {
+    return isSpoiled;
   }
 
   /** Keeps an object until the call ends. */
@@ -275,6 +286,7 @@ public final class Caller {
     beneathSince = 0;
     if (holdsObjects) {
       holdsObjects = false;
+      isSpoiled = false;
       Arrays.fill(objects, null);
       replacedSlot = NO_SLOT;
       replacement = null;

@@ -3,7 +3,10 @@ package io.verbscope.agent.probe;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Says whether a probe records. Its first fault turns it off for good, with one warning. */
+/**
+ * Says whether a probe records. Its first fault turns it off for good, with one warning. A stack or
+ * a heap that is full is no fault of the probe's, and costs only the call.
+ */
 public final class Fuse {
   private final String probe;
   private final Callers callers;
@@ -60,14 +63,26 @@ public final class Fuse {
     }
   }
 
-  public synchronized void blow(Throwable fault) {
+  public void blow(Throwable fault) {
+    try {
+      if (isLackOfRoom(fault) || isLackOfRoom(fault.getCause())) {
+        callers.session().recorder().missedCall();
+      } else {
+        turnOffFor(fault);
+      }
+    } catch (VirtualMachineError noRoomToSaySo) {
+      // The application must not get ours.
+    }
+  }
+
+  private static boolean isLackOfRoom(@Nullable Throwable fault) {
+    return fault instanceof StackOverflowError || fault instanceof OutOfMemoryError;
+  }
+
+  private synchronized void turnOffFor(Throwable fault) {
     if (!off) {
       off = true;
-      try {
-        session().probeOff(probe, "no more " + probe + " calls are recorded", fault);
-      } catch (VirtualMachineError noRoomToSaySo) {
-        // The fault was a full stack or heap, and the application must not get ours.
-      }
+      session().probeOff(probe, "no more " + probe + " calls are recorded", fault);
     }
   }
 

@@ -1,70 +1,79 @@
 package io.verbscope.agent.probe;
 
+import io.verbscope.agent.isolation.Isolation;
 import io.verbscope.events.Event;
+import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.RecorderEvents.Attached;
 import io.verbscope.events.catalog.RecorderEvents.Probe;
 import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
+import io.verbscope.events.catalog.RecorderEvents.RecordingStopped;
+import io.verbscope.events.catalog.RecorderEvents.Warning;
 import io.verbscope.events.jfr.JfrSink;
-import io.verbscope.journal.format.Layout;
-import io.verbscope.journal.write.HostFile;
+import io.verbscope.journal.write.OwnFolder;
 import io.verbscope.journal.write.Recorder;
 import io.verbscope.journal.write.RecorderSettings;
 import io.verbscope.journal.write.Setback;
-import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The recording that this process is making: where probes send what they see. */
 public final class Session {
-  private final Path folder;
+  private final OwnFolder folder;
   private final Warnings warnings;
   private final Recorder recorder;
-  private final HostFile hostFile;
   private final boolean late;
+  private final @Nullable JfrFileSink jfrFile;
   private final List<Runnable> unsettled = new CopyOnWriteArrayList<>();
   private final @Nullable JfrSink jfr;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final List<PacketSource> packetSources = new CopyOnWriteArrayList<>();
+  private final AtomicReference<@Nullable Runnable> onFirstProbe = new AtomicReference<>();
   private volatile @Nullable HostSource host;
   private volatile @Nullable LongConsumer contextListener;
   private volatile boolean seesNativeCalls;
   private boolean ended;
 
+  /** {@code jfrFile} is null without {@code jfr=on}. */
   public Session(
-      Path folder, RecorderSettings settings, boolean hasJfr, boolean late, Warnings warnings) {
+      OwnFolder folder,
+      RecorderSettings settings,
+      @Nullable JfrFileSink jfrFile,
+      boolean late,
+      Warnings warnings) {
     this.late = late;
     this.folder = folder;
+    this.jfrFile = jfrFile;
     this.warnings = warnings;
-    jfr = hasJfr ? new JfrSink(fault -> warnings.warn("no more events go to JFR", fault)) : null;
-    Recorder.Listener listener = jfr == null ? (event, threads) -> {} : jfr::drained;
-    recorder = new Recorder(folder, settings, listener, this::storageFailed);
-    hostFile = recorder.hostFile();
+    jfr =
+        Isolation.hasJfr()
+            ? new JfrSink(fault -> warnings.warn("no more events go to JFR", fault))
+            : null;
+    recorder = new Recorder(folder, settings, new Forwarding(), this::storageFailed);
   }
 
-  /**
-   * Sends events to whatever JFR recordings there will be, and if asked starts one of everything.
-   */
-  public void connectJfr(boolean recordEverything) {
+  /** Sends events to whatever JFR recordings there will be. */
+  public void connectJfr() {
     try {
       if (jfr != null) {
-        jfr.listen(String.valueOf(folder.getFileName()), this::catchUp);
+        jfr.listen(this::folderName, this::catchUp);
       }
-      if (recordEverything) {
-        if (jfr == null) {
-          throw new UnsupportedOperationException("this runtime lacks the module jdk.jfr");
-        }
-        jfr.start(folder.resolve(Layout.JFR));
-      }
-    } catch (IOException | RuntimeException | LinkageError fault) {
-      if (recordEverything) {
-        warnings.warn("not writing " + Layout.JFR, fault);
-      }
+    } catch (RuntimeException | LinkageError withoutRecorder) {
+      // This JVM can have no such recording.
     }
+  }
+
+  /** Runs once this JVM has to do with RDMA, and so needs rings. */
+  public void onFirstProbe(Runnable action) {
+    onFirstProbe.set(action);
   }
 
   public Recorder recorder() {
@@ -79,8 +88,9 @@ public final class Session {
     host = source;
   }
 
+  /** The recording's folder, or {@code out} while that does not answer. */
   public Path folder() {
-    return folder;
+    return Objects.requireNonNullElse(folder.path(), folder.out());
   }
 
   /** Whether the agent joined a JVM that was already running. */
@@ -127,16 +137,17 @@ public final class Session {
   }
 
   public void recordHost(List<Event> events) {
-    try {
-      hostFile.append(events);
-    } catch (IOException fault) {
-      storageFailed(fault);
-    }
+    recorder.recordHost(events);
     if (jfr != null) {
       for (Event event : events) {
         jfr.drained(event, id -> null);
       }
     }
+  }
+
+  public void recordWarning(String line) {
+    recordHost(
+        List.of(new Event(Warning.TYPE).reset(System.nanoTime(), 0).set(Warning.MESSAGE, line)));
   }
 
   public void probeOn(String name, String detail) {
@@ -156,12 +167,7 @@ public final class Session {
   public synchronized void close() {
     if (!ended) {
       endSources();
-      // Mapping a ring for one record would be most of the exit of a JVM that never used RDMA.
-      if (recorder.closeIfUnused()) {
-        recordHost(List.of(new Event(ProcessExit.TYPE).reset(System.nanoTime(), 0)));
-      } else {
-        recorder.close();
-      }
+      endRecording(ProcessExit.TYPE);
     }
   }
 
@@ -175,15 +181,21 @@ public final class Session {
     packetSources.clear();
     host = null;
     unsettled.clear();
+    endRecording(RecordingStopped.TYPE);
     if (jfr != null) {
       jfr.close();
     }
-    recorder.stop();
-    try {
-      hostFile.close();
-    } catch (IOException fault) {
-      storageFailed(fault);
+  }
+
+  private void endRecording(EventType lastRecord) {
+    boolean outAnswers = recorder.end(lastRecord);
+    if (jfrFile != null) {
+      jfrFile.close(outAnswers);
     }
+  }
+
+  private String folderName() {
+    return String.valueOf(folder().getFileName());
   }
 
   private void endSources() {
@@ -210,21 +222,43 @@ public final class Session {
   private void noteProbe(String name, boolean active, String detail) {
     Event note = new Event(Probe.TYPE).reset(System.nanoTime(), 0);
     recorder.record(note.set(Probe.NAME, name).set(Probe.ACTIVE, active).set(Probe.DETAIL, detail));
-    // This JVM has to do with RDMA, so the journal is worth opening.
-    recorder.startDraining();
+    Runnable first = onFirstProbe.getAndSet(null);
+    if (first != null) {
+      first.run();
+    }
   }
 
   private void storageFailed(Throwable fault) {
+    // The agent's start says why it cannot make the folder.
+    if (folder.isRefused()) {
+      return;
+    }
     boolean goesOn = fault instanceof Setback;
     String consequence =
         goesOn
             ? String.valueOf(fault.getMessage())
             : "the recording in "
-                + folder
+                + folder()
                 + " cannot grow, so what does not fit in its rings is only counted";
     Throwable reason = goesOn ? fault.getCause() : fault;
     if (warned.add(consequence)) {
       warnings.warn(reason == null ? consequence : consequence + ": " + Warnings.reasonOf(reason));
+    }
+  }
+
+  private final class Forwarding implements Recorder.Listener {
+    @Override
+    public void drained(Event event, LongFunction<@Nullable Thread> threads) {
+      if (jfr != null) {
+        jfr.drained(event, threads);
+      }
+    }
+
+    @Override
+    public void stored(ByteBuffer batch, boolean dispensable) {
+      if (jfrFile != null) {
+        jfrFile.add(batch, dispensable);
+      }
     }
   }
 }

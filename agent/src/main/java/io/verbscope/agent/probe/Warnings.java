@@ -3,10 +3,12 @@ package io.verbscope.agent.probe;
 import io.verbscope.journal.format.FileErrors;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.function.Consumer;
 
 /** The agent's only output: one line for each fault. */
 public final class Warnings {
   private final PrintStream stream;
+  private volatile Consumer<String> copies = line -> {};
 
   /**
    * The stream is kept, since an application may later send {@code System.err} through its own
@@ -16,8 +18,15 @@ public final class Warnings {
     this.stream = stream;
   }
 
+  /** From now on each warning is also given to {@code copies}. */
+  public void copyTo(Consumer<String> copies) {
+    this.copies = copies;
+  }
+
   public void warn(String message) {
-    stream.println("verbscope: " + message.replaceAll("\\p{Cc}+", " "));
+    String line = message.replaceAll("\\p{Cc}+", " ");
+    stream.println("verbscope: " + line);
+    copies.accept(line);
   }
 
   public void warn(String consequence, Throwable fault) {

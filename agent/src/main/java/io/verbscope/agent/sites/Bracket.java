@@ -6,6 +6,8 @@ import io.verbscope.agent.probe.Caller;
 import io.verbscope.agent.probe.Steps;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +35,28 @@ public final class Bracket {
     MethodHandle body =
         MethodHandles.dropArguments(
             target, 0, enter.type().insertParameterTypes(0, Object.class).parameterList());
-    return MethodHandles.foldArguments(MethodHandles.tryFinally(body, cleanUp(lookup)), enter);
+    MethodHandle cleanUp = keepingReachable(cleanUp(lookup), target.type(), lookup);
+    return MethodHandles.foldArguments(MethodHandles.tryFinally(body, cleanUp), enter);
+  }
+
+  /** The steps read the memory that the target's arguments own, so those must outlast them. */
+  private static MethodHandle keepingReachable(
+      MethodHandle cleanUp, MethodType target, MethodHandles.Lookup lookup)
+      throws ReflectiveOperationException {
+    MethodHandle fence =
+        lookup.findStatic(
+            Reference.class, "reachabilityFence", methodType(void.class, Object.class));
+    MethodHandle result =
+        MethodHandles.dropArguments(MethodHandles.identity(int.class), 1, target.parameterList());
+    for (int i = 0; i < target.parameterCount(); i++) {
+      Class<?> parameter = target.parameterType(i);
+      if (!parameter.isPrimitive()) {
+        result =
+            MethodHandles.foldArguments(
+                result, i + 1, fence.asType(methodType(void.class, parameter)));
+      }
+    }
+    return MethodHandles.collectArguments(result, 0, cleanUp);
   }
 
   /** Takes what was thrown, the result, what entering gave, the steps and their three numbers. */
@@ -64,7 +87,7 @@ public final class Bracket {
         lookup.findStatic(
             Bracket.class, "outcomeOf", methodType(int.class, Throwable.class, int.class));
     exit = MethodHandles.collectArguments(exit, 0, outcome);
-    exit = MethodHandles.filterReturnValue(exit, Trampoline.committer());
+    exit = MethodHandles.filterReturnValue(exit, HookClass.committer());
 
     MethodHandle result = MethodHandles.identity(int.class);
     return MethodHandles.foldArguments(

@@ -30,16 +30,27 @@ final class Bytecode {
     code.visitLdcInsn(new ConstantDynamic("_", type.descriptorString(), CLASS_DATA_AT, index));
   }
 
-  /** Returns the number of the next local variable. */
-  static int load(MethodVisitor code, Class<?> type, int local) {
-    code.visitVarInsn(Type.getType(type).getOpcode(Opcodes.ILOAD), local);
-    return local + Type.getType(type).getSize();
+  /** How many local variables the parameters of a static method take. */
+  static int localsOf(MethodType type) {
+    return (Type.getArgumentsAndReturnSizes(type.descriptorString()) >> 2) - 1;
+  }
+
+  /** Keeps the collector from the object in a local variable, up to this point. */
+  static void keepReachable(MethodVisitor code, int local) {
+    code.visitVarInsn(Opcodes.ALOAD, local);
+    code.visitMethodInsn(
+        Opcodes.INVOKESTATIC,
+        "java/lang/ref/Reference",
+        "reachabilityFence",
+        "(Ljava/lang/Object;)V",
+        false);
   }
 
   static void loadParameters(MethodVisitor code, MethodType type, int firstLocal) {
     int local = firstLocal;
     for (Class<?> parameter : type.parameterList()) {
-      local = load(code, parameter, local);
+      code.visitVarInsn(Type.getType(parameter).getOpcode(Opcodes.ILOAD), local);
+      local += Type.getType(parameter).getSize();
     }
   }
 

@@ -5,7 +5,7 @@ import io.verbscope.agent.probe.Fuse;
 import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
-/** Records the calls of one method. A {@link Trampoline} has put their arguments in the caller. */
+/** Records the calls of one method. A {@link Tap} has put their arguments in the caller. */
 public interface Hook extends Wrapper {
   @Override
   default MethodHandle around(MethodHandle target, Fuse fuse, int[] slots)

@@ -3,54 +3,64 @@ package io.verbscope.agent.sites;
 import static java.lang.invoke.MethodType.methodType;
 
 import io.verbscope.agent.probe.Caller;
+import io.verbscope.agent.sites.HookCalls.Argument;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.verbscope.CallHooks;
 import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands in for the application's callbacks of one type, and taps each call on its way to them. A
- * hook finds the relay's state in {@link Caller#SELF}. The class is hidden, as a trampoline's is.
+ * hook finds the relay's state in {@link Caller#SELF}. The class is hidden, and calls the callback
+ * itself, so that it costs the stack one small frame.
  */
 public final class Relay {
   private static final String SUFFIX = "$VerbscopeRelay";
   private static final String REFERENCE = "Ljava/lang/Object;";
-  private static final MethodType CONSTRUCTOR = methodType(void.class, Object.class, Object.class);
+  private static final MethodType CONSTRUCTOR = methodType(void.class, Object.class);
 
+  private final Class<?> callback;
+  private final String name;
+  private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+  private final List<CallHooks> hooksOfMethods = new ArrayList<>();
   private final MethodHandle constructor;
 
   /** {@code binding} has full access in the binding's package; {@code taps} are by method name. */
   public Relay(MethodHandles.Lookup binding, Class<?> callback, Map<String, Tap> taps)
       throws ReflectiveOperationException {
-    String name = Type.getInternalName(binding.lookupClass()) + SUFFIX;
-    ClassWriter writer = begin(name, callback);
-    List<MethodHandle> handles = new ArrayList<>();
+    this.callback = callback;
+    name = Type.getInternalName(binding.lookupClass()) + SUFFIX;
+    writeFieldsAndConstructor();
+    writeAccessors();
+    int tapped = 0;
     for (Method method : callback.getDeclaredMethods()) {
       Tap tap = taps.get(method.getName());
       if (tap != null) {
-        MethodHandle handle = tapped(binding.unreflect(method), tap);
-        writeMethod(writer, name, method, handles.size(), handle.type());
-        handles.add(handle);
+        writeMethod(method, tap);
+        tapped++;
       }
     }
-    if (handles.size() != taps.size()) {
+    if (tapped != taps.size()) {
       throw new NoSuchMethodException(callback.getName() + taps.keySet());
     }
     MethodHandles.Lookup hidden =
-        binding.defineHiddenClassWithClassData(writer.toByteArray(), handles, true);
+        binding.defineHiddenClassWithClassData(writer.toByteArray(), hooksOfMethods, true);
     constructor =
         hidden
             .findConstructor(hidden.lookupClass(), CONSTRUCTOR)
-            .asType(CONSTRUCTOR.changeReturnType(Object.class));
+            .asType(CONSTRUCTOR.changeReturnType(Consumer.class));
   }
 
   /** The application's own callback, should an earlier recording have left a relay in its place. */
@@ -61,73 +71,99 @@ public final class Relay {
   }
 
   public Object to(Object callback, Object state) {
+    Consumer<@Nullable Object> relay = unconnected(state);
+    relay.accept(callback);
+    return relay;
+  }
+
+  /** A relay that passes its calls on to the callback that it has last accepted. */
+  @SuppressWarnings("unchecked")
+  public Consumer<@Nullable Object> unconnected(Object state) {
     try {
-      return (Object) constructor.invokeExact(callback, state);
+      return (Consumer<@Nullable Object>) constructor.invokeExact(state);
     } catch (Throwable fault) {
       throw new IllegalStateException(fault);
     }
   }
 
-  /** Takes the state, the callback, and then the method's own arguments. */
-  private static MethodHandle tapped(MethodHandle method, Tap tap)
-      throws ReflectiveOperationException {
-    MethodHandle withState =
-        MethodHandles.dropArguments(method.asType(method.type().erase()), 0, Object.class);
-    int[] slots = new int[withState.type().parameterCount()];
-    Arrays.setAll(slots, i -> i - 2);
-    slots[0] = Caller.SELF;
-    slots[1] = Caller.EXTRA;
-    return Trampoline.around(withState, tap, slots);
-  }
-
-  private static ClassWriter begin(String name, Class<?> callback) {
-    String supplier = Type.getInternalName(Supplier.class);
-    String parent = callback.isInterface() ? Bytecode.OBJECT : Type.getInternalName(callback);
-    String[] interfaces =
-        callback.isInterface()
-            ? new String[] {supplier, Type.getInternalName(callback)}
-            : new String[] {supplier};
-    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-    writer.visit(Opcodes.V17, Opcodes.ACC_FINAL, name, null, parent, interfaces);
-
+  private void writeFieldsAndConstructor() {
+    List<String> interfaces = new ArrayList<>();
+    interfaces.add(Type.getInternalName(Supplier.class));
+    interfaces.add(Type.getInternalName(Consumer.class));
+    String parent = Type.getInternalName(callback);
+    if (callback.isInterface()) {
+      interfaces.add(parent);
+      parent = Bytecode.OBJECT;
+    }
+    writer.visit(
+        Opcodes.V17, Opcodes.ACC_FINAL, name, null, parent, interfaces.toArray(new String[0]));
+    writer.visitField(Opcodes.ACC_PRIVATE, "callback", REFERENCE, null, null);
+    writer.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL, "state", REFERENCE, null, null);
     MethodVisitor code =
         writer.visitMethod(0, "<init>", CONSTRUCTOR.descriptorString(), null, null);
     code.visitVarInsn(Opcodes.ALOAD, 0);
     code.visitMethodInsn(Opcodes.INVOKESPECIAL, parent, "<init>", "()V", false);
-    int local = 1;
-    for (String field : List.of("callback", "state")) {
-      writer.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL, field, REFERENCE, null, null);
-      code.visitVarInsn(Opcodes.ALOAD, 0);
-      code.visitVarInsn(Opcodes.ALOAD, local++);
-      code.visitFieldInsn(Opcodes.PUTFIELD, name, field, REFERENCE);
-    }
-    code.visitInsn(Opcodes.RETURN);
-    Bytecode.end(code);
-
-    code = writer.visitMethod(Opcodes.ACC_PUBLIC, "get", "()" + REFERENCE, null, null);
-    loadField(code, name, "callback");
-    code.visitInsn(Opcodes.ARETURN);
-    Bytecode.end(code);
-    return writer;
+    storeFieldAndReturn(code, "state");
   }
 
-  private static void writeMethod(
-      ClassWriter writer, String name, Method method, int index, MethodType handle) {
+  private void writeAccessors() {
+    MethodVisitor code =
+        writer.visitMethod(Opcodes.ACC_PUBLIC, "get", "()" + REFERENCE, null, null);
+    loadField(code, "callback");
+    code.visitInsn(Opcodes.ARETURN);
+    Bytecode.end(code);
+    code = writer.visitMethod(Opcodes.ACC_PUBLIC, "accept", "(" + REFERENCE + ")V", null, null);
+    storeFieldAndReturn(code, "callback");
+  }
+
+  private void writeMethod(Method method, Tap tap) throws ReflectiveOperationException {
     MethodType type = methodType(method.getReturnType(), method.getParameterTypes());
     MethodVisitor code =
         writer.visitMethod(
             Opcodes.ACC_PUBLIC, method.getName(), type.descriptorString(), null, null);
-    Bytecode.loadData(code, index, MethodHandle.class);
-    loadField(code, name, "state");
-    loadField(code, name, "callback");
-    Bytecode.loadParameters(code, type, 1);
-    Bytecode.invoke(code, MethodHandle.class, "invokeExact", handle);
+    List<Argument> arguments = HookCalls.argumentsOf(Type.getArgumentTypes(method), 1, i -> i);
+    HookCalls hooks = new HookCalls(code, 1 + Bytecode.localsOf(type));
+    int outcome = 3 + Bytecode.localsOf(type);
+    Label calling = new Label();
+    Label called = new Label();
+    Label thrown = new Label();
+    code.visitTryCatchBlock(calling, called, thrown, null);
+
+    // Taken first, since the hook may give the relay to another request.
+    loadField(code, "callback");
+    code.visitTypeInsn(Opcodes.CHECKCAST, Type.getInternalName(callback));
+    Bytecode.loadData(code, hooksOfMethods.size(), CallHooks.class);
+    hooksOfMethods.add(HookClass.outOfLine(tap));
+    hooks.begin(arguments);
+    hooks.self(() -> loadField(code, "state"));
+    hooks.before(arguments);
+    code.visitLabel(calling);
+    code.visitMethodInsn(
+        callback.isInterface() ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL,
+        Type.getInternalName(callback),
+        method.getName(),
+        type.descriptorString(),
+        callback.isInterface());
+    code.visitLabel(called);
+    hooks.returned(Type.getReturnType(method), outcome);
     Bytecode.returnValue(code, type);
+
+    code.visitLabel(thrown);
+    hooks.threw(outcome);
+    code.visitInsn(Opcodes.ATHROW);
     Bytecode.end(code);
   }
 
-  private static void loadField(MethodVisitor code, String owner, String field) {
+  private void loadField(MethodVisitor code, String field) {
     code.visitVarInsn(Opcodes.ALOAD, 0);
-    code.visitFieldInsn(Opcodes.GETFIELD, owner, field, REFERENCE);
+    code.visitFieldInsn(Opcodes.GETFIELD, name, field, REFERENCE);
+  }
+
+  private void storeFieldAndReturn(MethodVisitor code, String field) {
+    code.visitVarInsn(Opcodes.ALOAD, 0);
+    code.visitVarInsn(Opcodes.ALOAD, 1);
+    code.visitFieldInsn(Opcodes.PUTFIELD, name, field, REFERENCE);
+    code.visitInsn(Opcodes.RETURN);
+    Bytecode.end(code);
   }
 }

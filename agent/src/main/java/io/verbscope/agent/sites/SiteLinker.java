@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
+import java.verbscope.CallHooks;
 import java.verbscope.CallSites;
 
 /** Links each rewritten call site, at its first call, through what its probe has for it. */
@@ -19,14 +20,21 @@ public final class SiteLinker extends CallSites {
 
   @Override
   protected MethodHandle onLink(
-      String name, MethodHandles.Lookup caller, MethodHandle target, MethodHandle plain) {
+      String name,
+      String site,
+      MethodHandles.Lookup caller,
+      MethodHandle target,
+      MethodHandle plain) {
     for (NativesProbe probe : probes) {
       if (probe.fuse().probe().equals(name) && !probe.fuse().isOff()) {
         try {
           MethodHandleInfo method = caller.revealDirect(target);
           Wrapper wrapper = probe.wrapperFor(caller, method);
           if (wrapper != null) {
-            return wrapper.around(plain, probe.fuse(), slotsOf(method));
+            return site.equals(CALL)
+                ? wrapper.around(plain, probe.fuse(), slotsOf(method))
+                : MethodHandles.constant(
+                    CallHooks.class, HookClass.outOfLine(new Tap(probe.fuse(), (Hook) wrapper)));
           }
         } catch (Throwable fault) {
           probe.fuse().refuse(fault);

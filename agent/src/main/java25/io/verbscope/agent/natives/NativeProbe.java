@@ -1,11 +1,11 @@
 package io.verbscope.agent.natives;
 
-import io.verbscope.agent.host.AgentThreads;
 import io.verbscope.agent.probe.Fuse;
 import io.verbscope.agent.probe.NativeSource;
 import io.verbscope.agent.probe.Session;
 import io.verbscope.events.Event;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.journal.format.AgentThreads;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;

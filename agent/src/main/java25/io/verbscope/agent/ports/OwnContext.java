@@ -1,6 +1,5 @@
 package io.verbscope.agent.ports;
 
-import io.verbscope.agent.host.AgentThreads;
 import io.verbscope.agent.host.DeviceListener;
 import io.verbscope.agent.host.HostLog;
 import io.verbscope.agent.host.Row;
@@ -8,6 +7,7 @@ import io.verbscope.events.catalog.HostEvents.PortEvent;
 import io.verbscope.events.catalog.HostEvents.PortListener;
 import io.verbscope.events.catalog.HostEvents.PortMtu;
 import io.verbscope.host.VerbsNode;
+import io.verbscope.journal.format.AgentThreads;
 import io.verbscope.verbs.AsyncEvent;
 import io.verbscope.verbs.AsyncEventType;
 import io.verbscope.verbs.Device;

@@ -1,6 +1,5 @@
 package io.verbscope.agent.verbs;
 
-import io.verbscope.agent.probe.AddressMap;
 import io.verbscope.agent.probe.Caller;
 import io.verbscope.agent.probe.Decoder;
 import io.verbscope.agent.probe.Verb;
@@ -15,6 +14,7 @@ import io.verbscope.events.catalog.QueueEvents.CreateCq;
 import io.verbscope.events.catalog.QueueEvents.CreateQp;
 import io.verbscope.events.catalog.QueueEvents.DestroyCq;
 import io.verbscope.events.catalog.QueueEvents.DestroyQp;
+import io.verbscope.journal.format.AddressMap;
 import io.verbscope.verbs.raw.IbvCq;
 import io.verbscope.verbs.raw.IbvMr;
 import io.verbscope.verbs.raw.IbvPd;

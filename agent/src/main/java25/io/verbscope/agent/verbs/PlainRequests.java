@@ -6,6 +6,7 @@ import io.verbscope.events.catalog.RequestFields;
 import io.verbscope.events.catalog.WorkEvents.PostReceive;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
 import io.verbscope.journal.format.DirectRecord;
+import io.verbscope.journal.write.OutstandingRequests.WorkQueue;
 import io.verbscope.verbs.raw.IbvRecvWr;
 import io.verbscope.verbs.raw.IbvSendWr;
 import io.verbscope.verbs.raw.IbvSge;
@@ -41,7 +42,7 @@ final class PlainRequests {
       record.set(PostSend.REMOTE_ADDRESS, IbvSendWr.REMOTE_ADDR.get(request));
       record.set(PostSend.RKEY, IbvSendWr.RKEY.unsigned(request));
     }
-    record.publish();
+    call.log().publishPost(record, WorkQueue.ofSend(flags), call.argument(0), call.remembered());
     return true;
   }
 
@@ -62,7 +63,8 @@ final class PlainRequests {
       setQueuePair(record, PostReceive.REQUEST, call);
       setRequest(record, PostReceive.REQUEST, index, request, false);
     }
-    record.publish();
+    WorkQueue queue = shared ? WorkQueue.SHARED_RECEIVE : WorkQueue.RECEIVE;
+    call.log().publishPost(record, queue, call.argument(0), call.remembered());
     return true;
   }
 

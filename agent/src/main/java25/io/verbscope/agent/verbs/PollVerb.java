@@ -53,7 +53,7 @@ final class PollVerb implements Verb {
     for (int i = 0; i < count; i++) {
       long completion = call.argument(2) + (long) i * IbvWc.STRUCT.size();
       boolean succeeded = IbvWc.STATUS.get(completion) == SUCCESS;
-      if (!succeeded || !(call.log().leavesOut(now, 0) || writePlain(call, completion, now))) {
+      if (!succeeded || !writePlain(call, completion, now)) {
         recordCompletion(call, completion, now);
       }
     }
@@ -69,14 +69,16 @@ final class PollVerb implements Verb {
       return false;
     }
     int opcode = IbvWc.OPCODE.get(completion);
+    long qpNumber = IbvWc.QP_NUM.unsigned(completion);
     record.set(Field.ERRNO, 0).set(Completion.CQ, call.argument(0));
-    record.set(Completion.QP_NUM, IbvWc.QP_NUM.unsigned(completion));
+    record.set(Completion.QP_NUM, qpNumber);
     record.set(Completion.WR_ID, IbvWc.WR_ID.get(completion));
     record.set(Completion.STATUS, SUCCESS).set(Completion.OPCODE, Integer.toUnsignedLong(opcode));
     if (hasLength(opcode)) {
       record.set(Completion.LENGTH, IbvWc.BYTE_LEN.unsigned(completion));
     }
-    record.set(Completion.FLAGS, 0).publish();
+    call.log()
+        .publishCompletion(record.set(Completion.FLAGS, 0), call.argument(0), qpNumber, opcode);
     return true;
   }
 

@@ -33,8 +33,7 @@ record PostedChain(EventType type, RequestFields fields, boolean sends, boolean 
     }
     int index = 0;
     for (long request = call.argument(1); request != 0; request = IbvRecvWr.NEXT.get(request)) {
-      if (!call.log().leavesOut(call.start(), duration)
-          && !writePlain(call, duration, index, request)) {
+      if (!writePlain(call, duration, index, request)) {
         Event event = describe(call, duration, index, request).set(Field.ERRNO, 0);
         call.log().recordCall(readBuffers(request, event.set(fields.accepted(), true)));
       }

@@ -16,8 +16,8 @@ import io.verbscope.journal.format.Manifest;
 import io.verbscope.journal.format.Ring;
 import io.verbscope.journal.read.EventReader;
 import io.verbscope.journal.read.Recording;
+import io.verbscope.journal.write.OwnFolder;
 import io.verbscope.journal.write.RecorderSettings;
-import io.verbscope.journal.write.RecordingFolders;
 import io.verbscope.verbs.QueuePairType;
 import io.verbscope.verbs.raw.IbvQp;
 import io.verbscope.verbs.raw.IbvRecvWr;
@@ -29,6 +29,7 @@ import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,16 +62,17 @@ class ShortCutsTest {
 
   private static List<String> record(List<Call> calls, Thread.Builder thread, Path out)
       throws IOException, InterruptedException {
-    Path folder = RecordingFolders.create(out, new Manifest("host", 1, "Test", "25", "0", "", 0));
+    OwnFolder folder =
+        new OwnFolder(out, new Manifest("host", 1, "Test", "25", "0", "", 0), Map.of());
     RecorderSettings settings = new RecorderSettings(Ring.MIN_BYTES, true);
-    Session session = new Session(folder, settings, false, false, new Warnings(System.err));
-    session.recorder().startDraining();
+    Session session = new Session(folder, settings, null, false, new Warnings(System.err));
+    session.recorder().start();
     Fuse fuse = new Fuse("test", new Callers(session));
     thread.start(() -> calls.forEach(call -> make(call, fuse.begin()))).join();
     session.recorder().close();
 
     List<String> records = new ArrayList<>();
-    EventReader reader = Recording.open(folder).events();
+    EventReader reader = Recording.open(folder.path()).events();
     for (Event event = reader.next(); event != null; event = reader.next()) {
       if (event.type().kind() == Kind.DATA) {
         records.add(event.type() + " " + event.flags() + " " + FieldText.allOf(event));

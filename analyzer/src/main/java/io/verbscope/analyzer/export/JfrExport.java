@@ -9,6 +9,7 @@ import io.verbscope.analyzer.output.Filter;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType.Kind;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.events.jfr.JfrFile;
 import io.verbscope.journal.format.Manifest;
 import java.io.IOException;
 import java.io.OutputStream;

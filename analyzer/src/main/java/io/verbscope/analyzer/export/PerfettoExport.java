@@ -132,7 +132,7 @@ public final class PerfettoExport {
     for (Field field : event.type().fields()) {
       if (event.has(field) && !(field.equals(Field.ERRNO) && event.get(field) == 0)) {
         switch (field.format()) {
-          case HIDDEN, BINARY -> {}
+          case HIDDEN, RECORD, BINARY -> {}
           case NUMBER, SIZE -> file.unsigned(field.name(), event.get(field));
           case POINTER, KEY -> file.pointer(field.name(), event.get(field));
           case CODE -> {

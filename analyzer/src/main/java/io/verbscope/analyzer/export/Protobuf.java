@@ -2,6 +2,7 @@ package io.verbscope.analyzer.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.verbscope.events.Bytes;
 import java.io.IOException;
 import java.io.OutputStream;
 

@@ -77,7 +77,7 @@ final class SameProcess {
   }
 
   private static String creationOf(Found found) throws IOException {
-    return Manifest.creationIn(found.recording().folder());
+    return Manifest.optionalIn(found.recording().folder(), Manifest.CREATED);
   }
 
   private boolean hasLandmarkOf(Found searched, Found jfr) throws IOException {
@@ -139,7 +139,7 @@ final class SameProcess {
       return false;
     }
     for (Field field : landmark.type().fields()) {
-      if (field.format() != Format.HIDDEN
+      if (field.format().isShown()
           && event.has(field)
           && landmark.has(field)
           && !FieldText.of(event, field).equals(FieldText.of(landmark, field))) {

@@ -116,7 +116,7 @@ public final class Json {
   private static void field(JsonGenerator json, Event event, Field field) throws IOException {
     long value = event.get(field);
     switch (field.format()) {
-      case HIDDEN -> {}
+      case HIDDEN, RECORD -> {}
       case NUMBER, SIZE, KEY -> unsigned(json, field.name(), value);
       case BOOLEAN -> json.writeBooleanField(field.name(), value != 0);
       case POINTER, TEXT, ADDRESS, SCATTER_LIST, BINARY ->

@@ -9,7 +9,6 @@ import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
-import io.verbscope.events.Format;
 import io.verbscope.events.catalog.HostEvents.HostAddress;
 import io.verbscope.events.catalog.HostEvents.HostDevice;
 import io.verbscope.events.catalog.HostEvents.HostGap;
@@ -65,8 +64,7 @@ final class HostTables {
         type.fields().stream()
             .filter(
                 field ->
-                    field.format() != Format.HIDDEN
-                        && !List.of(CHANGE, WITHIN).contains(field.name()))
+                    field.format().isShown() && !List.of(CHANGE, WITHIN).contains(field.name()))
             .filter(field -> rows.stream().anyMatch(row -> row.event().has(field)))
             .toList();
     boolean hasChanges = rows.stream().anyMatch(row -> !changeOf(row).isEmpty());

@@ -6,6 +6,7 @@ import io.verbscope.analyzer.trace.Request.Outcome;
 import io.verbscope.events.Event;
 import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.Failures;
 import io.verbscope.events.catalog.QueueEvents.CreateQp;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
 import io.verbscope.events.catalog.Vocabulary;
@@ -331,7 +332,9 @@ public final class QueuePair {
     Event event = completion.event();
     long id = event.get(Completion.WR_ID);
     long status = event.get(Completion.STATUS);
-    WorkQueue known = queueOf(event);
+    Event failedPost = event.post();
+    WorkQueue known =
+        failedPost == null ? queueOf(event) : failedPost.is(PostSend.TYPE) ? sends : receives;
     if (sharedReceives != null && !sends.equals(known)) {
       claimShared(sharedReceives, id, known == null);
     }
@@ -344,6 +347,9 @@ public final class QueuePair {
         Objects.requireNonNullElseGet(queue.take(id, status), () -> new Request(this, null));
     if (inBothQueues) {
       request.doubt();
+    }
+    if (failedPost != null) {
+      request = named(new Sighting(completion.source(), failedPost), request);
     }
     request.end(Outcome.COMPLETED, completion);
     request.arming((queue.equals(sends) ? sendCompletions : receiveCompletions).polled(completion));
@@ -375,6 +381,18 @@ public final class QueuePair {
   void abandonRequests() {
     sends.abandon();
     receives.abandon();
+  }
+
+  /** The agent has said which request failed. Its own record may have been lost, or be in doubt. */
+  private Request named(Sighting post, Request paired) {
+    Sighting recorded = paired.post();
+    if (recorded != null && recorded.event().time() == post.event().time()) {
+      return paired.confirm();
+    }
+    if (recorded != null) {
+      finished.accept(paired);
+    }
+    return new Request(this, post);
   }
 
   private void add(Request request, Sighting post, WorkQueue queue) {
@@ -419,7 +437,7 @@ public final class QueuePair {
     if (sendCq != creation.get(CreateQp.RECV_CQ)) {
       return completion.get(Completion.CQ) == sendCq ? sends : receives;
     }
-    return Status.isOnlyForSends(completion.get(Completion.STATUS)) ? sends : null;
+    return Failures.isOnlyOfSends(completion.get(Completion.STATUS)) ? sends : null;
   }
 
   private long reachOf(Field queueSize, CompletionQueue completions) {

@@ -221,6 +221,11 @@ public final class Request {
     certain = false;
   }
 
+  Request confirm() {
+    certain = true;
+    return this;
+  }
+
   Request end(Outcome how, @Nullable Sighting polled) {
     outcome = how;
     completion = polled;

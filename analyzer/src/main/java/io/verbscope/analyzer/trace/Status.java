@@ -33,8 +33,4 @@ public final class Status {
   public static boolean isRefusalByPeer(long status) {
     return status == INVALID_REQUEST || status == REMOTE_ACCESS || status == REMOTE_OPERATION;
   }
-
-  static boolean isOnlyForSends(long status) {
-    return isRefusalByPeer(status) || status == RETRIES_EXCEEDED || status == RNR_RETRIES_EXCEEDED;
-  }
 }

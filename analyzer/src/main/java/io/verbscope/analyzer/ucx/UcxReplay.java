@@ -200,7 +200,13 @@ public final class UcxReplay {
 
   private void complete(Sighting completion) {
     long status = completion.event().get(UcpCompletion.STATUS);
-    UcxRequest request = inFlight.remove(completion.event().get(UcpCompletion.REQUEST));
+    long id = completion.event().get(UcpCompletion.REQUEST);
+    Event failedPost = completion.event().post();
+    if (failedPost != null && !inFlight.containsKey(id)) {
+      // Its own record was lost.
+      post(new Sighting(completion.source(), failedPost));
+    }
+    UcxRequest request = inFlight.remove(id);
     if (request == null) {
       if (status != UcxVocabulary.OK && status != UcxVocabulary.CANCELED) {
         trace.addStrayError(completion);

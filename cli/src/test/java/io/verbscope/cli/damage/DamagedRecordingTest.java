@@ -191,7 +191,7 @@ class DamagedRecordingTest {
           new RandomAccessFile(killed.resolve("rings/" + id + ".ring").toFile(), "rw")) {
         ByteBuffer memory =
             sparse.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, Ring.HEADER_BYTES + bytes);
-        new RingWriter(Ring.format(memory, id), () -> false).write(KilledProcess.post(id));
+        new RingWriter(Ring.format(memory, id)).offer(KilledProcess.post(id), 0);
       }
     }
 

@@ -39,7 +39,7 @@ final class KilledProcess {
         RecordingFolders.create(out, new Manifest("host", PID, "Killed", "25", "0", "clock", 0));
     ByteBuffer memory = Ring.allocate(Ring.HEADER_BYTES + Ring.MIN_BYTES);
     Ring ring = Ring.format(memory, RING_ID);
-    RingWriter writer = new RingWriter(ring, () -> false);
+    RingWriter writer = new RingWriter(ring);
     BatchEncoder batch = new BatchEncoder();
     ByteArrayOutputStream journal = new ByteArrayOutputStream();
     HostFile host = new HostFile(folder);
@@ -47,7 +47,7 @@ final class KilledProcess {
     name.threadId(THREAD);
     host.append(List.of(name));
     for (int id = 1; id <= POSTS; id++) {
-      writer.write(post(id));
+      writer.offer(post(id), 0);
       batch.add(post(id));
       if (id % BATCH_POSTS == 0 && id <= DRAINED_POSTS) {
         journal.write(framed(batch.finish(id / BATCH_POSTS - 1, RING_ID, ring.written())));

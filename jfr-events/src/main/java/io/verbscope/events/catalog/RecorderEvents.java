@@ -135,4 +135,13 @@ public final class RecorderEvents {
 
     private SendsDone() {}
   }
+
+  public static final class Warning {
+    private static final Declaration D = Declaration.event(13, "Warning", Kind.NOTICE);
+    public static final Field MESSAGE = D.text("message", "Message");
+    public static final EventType TYPE =
+        D.type("Agent Warning", CATEGORY, "A line that the agent wrote to stderr");
+
+    private Warning() {}
+  }
 }

@@ -128,6 +128,7 @@ public final class UcxWorkEvents {
     public static final Field SENDER_TAG = D.key("sender_tag", "Sender Tag");
     public static final Field NOTICED_LATE =
         D.field("noticed_late", "Noticed Late", Format.BOOLEAN);
+    public static final Field POST = D.field("post", "Failed Request", Format.RECORD);
     public static final EventType TYPE =
         D.type(
             "UCP Completion",

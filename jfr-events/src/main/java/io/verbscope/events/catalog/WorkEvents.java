@@ -4,6 +4,7 @@ import io.verbscope.events.Declaration;
 import io.verbscope.events.EventType;
 import io.verbscope.events.EventType.Kind;
 import io.verbscope.events.Field;
+import io.verbscope.events.Format;
 
 /** The data path: a record for each work request and each completion. */
 public final class WorkEvents {
@@ -88,6 +89,7 @@ public final class WorkEvents {
     public static final Field IMMEDIATE = D.key("immediate", "Immediate Data");
     public static final Field INVALIDATED_RKEY = D.key("invalidated_rkey", "Invalidated Key");
     public static final Field SOURCE_QP = D.number("source_qp", "Source Queue Pair");
+    public static final Field POST = D.field("post", "Failed Request", Format.RECORD);
     public static final EventType TYPE =
         D.type(
             "Completion",

@@ -23,7 +23,7 @@ public record JfrColumn(ValueDescriptor descriptor, Function<Event, @Nullable Ob
   public static List<JfrColumn> of(Field field) {
     String name = camelCase(field.name());
     return switch (field.format()) {
-      case HIDDEN -> List.of();
+      case HIDDEN, RECORD -> List.of();
       case NUMBER -> List.of(number(field, name));
       case SIZE ->
           List.of(number(field, name, new AnnotationElement(DataAmount.class, DataAmount.BYTES)));

@@ -4,15 +4,13 @@ import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.EventType.Kind;
 import io.verbscope.events.catalog.Catalog;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.FlightRecorderListener;
-import jdk.jfr.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +20,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Needs {@code jdk.jfr} and {@code jdk.jfr.internal} opened, to give an event its true time.
  */
 public final class JfrSink {
-  private static final long MAX_RECORDING_BYTES = 256L << 20;
-
   private final Consumer<Throwable> onFault;
   private volatile @Nullable Registered registered;
   private @Nullable FlightRecorderListener listener;
   private volatile @Nullable Runnable chunkHook;
-  private @Nullable Recording own;
 
   /**
    * Making a JFR type takes milliseconds, and an application uses few of the many calls. So the
@@ -79,7 +74,7 @@ public final class JfrSink {
    * @param catchUp runs before each chunk ends, so that a recording which stops or is dumped has
    *     the events that were still on their way
    */
-  public void listen(String folderName, Runnable catchUp) {
+  public void listen(Supplier<String> folderName, Runnable catchUp) {
     listener =
         new FlightRecorderListener() {
           @Override
@@ -92,9 +87,6 @@ public final class JfrSink {
 
   /** Leaves the flight recorder as it was before {@link #listen}. */
   public void close() {
-    if (own != null) {
-      stop(own);
-    }
     if (listener != null) {
       FlightRecorder.removeListener(listener);
     }
@@ -103,28 +95,6 @@ public final class JfrSink {
       FlightRecorder.removePeriodicEvent(hook);
     }
     registered = null;
-  }
-
-  /** As {@link #recordEverything}, and {@link #close} writes the file if that comes first. */
-  public void start(Path file) throws IOException {
-    own = recordEverything(file);
-  }
-
-  /** Starts a bounded recording of every event, which JFR writes to {@code file} at exit. */
-  public static Recording recordEverything(Path file) throws IOException {
-    Recording recording = new Recording();
-    recording.setName("verbscope");
-    for (EventType type : Catalog.all()) {
-      if (type.kind() != Kind.JOURNAL) {
-        recording.enable(type.jfrName());
-      }
-    }
-    recording.enable("jdk.GarbageCollection");
-    recording.setMaxSize(MAX_RECORDING_BYTES);
-    recording.setDestination(file);
-    recording.setDumpOnExit(true);
-    recording.start();
-    return recording;
   }
 
   /**
@@ -180,26 +150,18 @@ public final class JfrSink {
     onFault.accept(fault);
   }
 
-  private void register(String folderName, Runnable catchUp) {
+  private void register(Supplier<String> folderName, Runnable catchUp) {
     try {
       registered = new Registered();
       Runnable hook =
           () -> {
             catchUp.run();
-            new RecordingEvent(folderName).commit();
+            new RecordingEvent(folderName.get()).commit();
           };
       chunkHook = hook;
       FlightRecorder.addPeriodicEvent(RecordingEvent.class, hook);
     } catch (ReflectiveOperationException | RuntimeException | LinkageError fault) {
       onFault.accept(fault);
-    }
-  }
-
-  private static void stop(Recording recording) {
-    try (recording) {
-      recording.stop();
-    } catch (IllegalStateException stoppedByTheUser) {
-      // Then JFR has written the file already.
     }
   }
 }

@@ -42,7 +42,7 @@ class CatalogTest {
     for (EventType type : Catalog.all()) {
       StringJoiner fields = new StringJoiner(", ");
       for (Field field : type.fields()) {
-        if (!field.equals(Field.ERRNO) && !field.equals(Field.STACK_ID)) {
+        if (!field.equals(Field.ERRNO) && field.format().isShown()) {
           fields.add("`" + field.name() + "`");
         }
       }

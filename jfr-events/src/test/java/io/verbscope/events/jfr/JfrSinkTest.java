@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.verbscope.events.Event;
+import io.verbscope.events.catalog.Catalog;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
 import io.verbscope.events.catalog.PacketEvents.Packet;
 import io.verbscope.events.catalog.WorkEvents.Completion;
@@ -30,7 +31,7 @@ class JfrSinkTest {
 
   @BeforeAll
   static void listen() {
-    SINK.listen("folder", () -> {});
+    SINK.listen(() -> "folder", () -> {});
   }
 
   @AfterEach
@@ -43,7 +44,7 @@ class JfrSinkTest {
     Thread caller = new Thread(() -> {}, "caller");
 
     Path file = folder.resolve("all.jfr");
-    try (Recording recording = JfrSink.recordEverything(file)) {
+    try (Recording recording = recordEverything(file)) {
       caller.start();
       caller.join();
       long now = System.nanoTime();
@@ -68,7 +69,7 @@ class JfrSinkTest {
   @Test
   void aDrainedEventHasNothingOfTheOneBefore() throws IOException {
     Path file = folder.resolve("all.jfr");
-    try (Recording recording = JfrSink.recordEverything(file)) {
+    try (Recording recording = recordEverything(file)) {
       Event post = new Event(PostSend.TYPE);
       for (int opcode : new int[] {4, 4, 0}) {
         post.reset(System.nanoTime(), 0).set(PostSend.OPCODE, opcode).set(PostSend.RKEY, 7);
@@ -128,5 +129,13 @@ class JfrSinkTest {
             .toList();
     assertThat(events).hasSize(1);
     return events.get(0);
+  }
+
+  private static Recording recordEverything(Path file) throws IOException {
+    Recording recording = new Recording();
+    Catalog.all().forEach(type -> recording.enable(type.jfrName()));
+    recording.setDestination(file);
+    recording.start();
+    return recording;
   }
 }

@@ -5,10 +5,21 @@ import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.Catalog;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link BatchEncoder} wrote. */
 public final class BatchDecoder {
   private final Predecessors predecessors = new Predecessors();
+  private final @Nullable ReusedEvents reused;
+
+  public BatchDecoder() {
+    reused = null;
+  }
+
+  /** One that makes no garbage, for a caller that is done with each event before the next. */
+  public BatchDecoder(ReusedEvents reused) {
+    this.reused = reused;
+  }
 
   public void decode(BatchHeader header, ByteBuffer batch, Consumer<Event> out)
       throws DamagedDataException {
@@ -31,7 +42,8 @@ public final class BatchDecoder {
       if (fields > before.numbers.length) {
         throw new DamagedDataException("unknown field in a " + type + " record");
       }
-      Event event = new Event(type, fields).reset(time, duration);
+      Event event = reused == null ? new Event(type, fields) : reused.apply(type);
+      event.reset(time, duration);
       event.flags((int) typeAndFlags & 3);
       event.threadId(threadId);
       readFields(in, before, event);

@@ -58,6 +58,18 @@ public final class DirectRecord implements NumberFields {
     writer.advance(words);
   }
 
+  /** In words. */
+  public int length() {
+    return words;
+  }
+
+  /** Once it is published, puts it where {@link RingCodec#pack} would. */
+  public void copyTo(long[] circle, long start) {
+    for (int i = 0; i < words; i++) {
+      circle[((int) start + i) & (circle.length - 1)] = slots.get(firstSlot + i);
+    }
+  }
+
   private void put(long word) {
     slots.put(firstSlot + words++, word);
     check = RingCodec.mix(check, word);

@@ -2,17 +2,15 @@ package io.verbscope.journal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.StringReader;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.TreeMap;
 
 /**
  * Says which process a recording is of, and what its clock means.
@@ -30,12 +28,19 @@ public record Manifest(
     long epochOffset) {
   private static final int MAX_BYTES = 64 * 1024;
   private static final String FORMAT = "verbscope_format";
-  private static final String PID_NAMESPACE = "pid_namespace";
-  private static final String CREATED = "created_ns";
 
-  // Properties.store would fix the JVM's time zone, and a channel its choice of IP stack, before
-  // the application's main method could set either.
+  // The keys that a manifest may lack.
+  public static final String PID_NAMESPACE = "pid_namespace";
+  public static final String CREATED = "created_ns";
+  public static final String JOB = "job";
+  public static final String KEEP = "keep";
+
   public void write(Path folder) throws IOException {
+    SmallFiles.write(folder.resolve(Layout.MANIFEST), toBytes(Map.of()));
+  }
+
+  // Properties.store would fix the JVM's time zone before the application could set it.
+  public byte[] toBytes(Map<String, String> further) {
     List<String> lines =
         List.of(
             line(FORMAT, Layout.FORMAT_VERSION),
@@ -45,23 +50,19 @@ public record Manifest(
             line("java_version", javaVersion),
             line("agent_version", agentVersion),
             line("clock_id", clockId),
-            line(PID_NAMESPACE, ownPidNamespace()),
+            line(PID_NAMESPACE, ownNamespace("pid")),
             line(CREATED, System.nanoTime()),
             line("epoch_offset_ns", epochOffset));
-    try (OutputStream out = new FileOutputStream(folder.resolve(Layout.MANIFEST).toFile())) {
-      out.write(String.join("", lines).getBytes(UTF_8));
-    }
+    StringBuilder text = new StringBuilder(String.join("", lines));
+    new TreeMap<>(further).forEach((key, value) -> text.append(line(key, value)));
+    return text.toString().getBytes(UTF_8);
   }
 
   /** Reads a recording's manifest. A failure's message says what is wrong with it. */
   public static Manifest read(Path folder) throws IOException {
-    Path file = folder.resolve(Layout.MANIFEST);
-    if (Files.size(file) > MAX_BYTES) {
-      throw new IOException(Layout.MANIFEST + " is larger than " + MAX_BYTES + " bytes");
-    }
     Properties properties = new Properties();
     // An editor may have added a byte order mark.
-    String text = new String(bytesOf(file), UTF_8).replace("\uFEFF", "");
+    String text = new String(bytesIn(folder), UTF_8).replace("\uFEFF", "");
     try {
       properties.load(new StringReader(text));
     } catch (IllegalArgumentException e) {
@@ -93,36 +94,28 @@ public record Manifest(
         number(properties, "epoch_offset_ns"));
   }
 
-  /** Where the pid of a recording that {@link #read} has accepted is valid; may be empty. */
-  public static String pidNamespaceIn(Path folder) throws IOException {
-    return optionalIn(folder, PID_NAMESPACE);
-  }
-
-  /** What tells apart the recordings of a process that was attached to twice; may be empty. */
-  public static String creationIn(Path folder) throws IOException {
-    return optionalIn(folder, CREATED);
-  }
-
-  private static String optionalIn(Path folder, String key) throws IOException {
+  /** A key of a recording that {@link #read} has accepted; empty if it lacks that. */
+  public static String optionalIn(Path folder, String key) throws IOException {
     Properties properties = new Properties();
-    try (InputStream in = new FileInputStream(folder.resolve(Layout.MANIFEST).toFile())) {
-      properties.load(in);
-    }
+    properties.load(new StringReader(new String(bytesIn(folder), UTF_8)));
     return properties.getProperty(key, "").strip();
   }
 
-  private static byte[] bytesOf(Path file) throws IOException {
+  public static byte[] bytesIn(Path folder) throws IOException {
+    Path file = folder.resolve(Layout.MANIFEST);
+    if (Files.size(file) > MAX_BYTES) {
+      throw new IOException(Layout.MANIFEST + " is larger than " + MAX_BYTES + " bytes");
+    }
     if (!Files.isReadable(file)) {
       throw new AccessDeniedException(file.toString());
     }
-    try (InputStream in = new FileInputStream(file.toFile())) {
-      return in.readAllBytes();
-    }
+    return SmallFiles.read(file);
   }
 
-  private static String ownPidNamespace() {
+  /** This process's namespace of a kind, such as {@code pid}; may be empty. */
+  public static String ownNamespace(String kind) {
     try {
-      return Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString();
+      return Files.readSymbolicLink(Path.of("/proc/self/ns", kind)).toString();
     } catch (IOException | UnsupportedOperationException notLinux) {
       return "";
     }

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *
  * The writer and the drain each store to cache lines of their own.
  */
-public final class Ring {
+public final class Ring implements Words {
   /** Holds the control path of all threads, so that no flood of posts can crowd it out. */
   public static final int CONTROL_RING_ID = 1;
 
@@ -153,7 +153,8 @@ public final class Ring {
     return (memory.capacity() - HEADER_BYTES) / Long.BYTES;
   }
 
-  long word(long position) {
+  @Override
+  public long word(long position) {
     return words.get(slotOf(position));
   }
 
@@ -207,6 +208,16 @@ public final class Ring {
   private void storeInOrder(int offset, long value) {
     VarHandle.releaseFence();
     header.put(offset / Long.BYTES, value);
+  }
+
+  /** Whether the header tells of a call in flight or of dropped records, which no record does. */
+  public boolean hasNews() {
+    boolean hasDrops = memory.getLong(DROPPED) != 0 && memory.getLong(DROPPED_AT) == written();
+    return hasDrops || isInCall();
+  }
+
+  public boolean isInCall() {
+    return (long) WORD.getAcquire(memory, IN_FLIGHT) != 0;
   }
 
   /** Changes whenever a post or poll returns. */

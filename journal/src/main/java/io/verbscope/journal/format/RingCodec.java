@@ -2,12 +2,16 @@ package io.verbscope.journal.format;
 
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
+import io.verbscope.events.Field;
 import io.verbscope.events.catalog.Catalog;
+import io.verbscope.events.catalog.Failures;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A record in a ring, made to be quick to write: whole words, and only the fields that are present.
@@ -21,6 +25,9 @@ import java.util.function.Function;
  * The check is seeded with the record's position, so what is left from an earlier lap fails it.
  */
 public final class RingCodec {
+  public static final int TIME_WORD = 1;
+  public static final int DURATION_WORD = 2;
+  public static final int THREAD_WORD = 3;
   static final int PRESENT_WORD = 4;
   static final int FIXED_WORDS = 5;
 
@@ -40,11 +47,74 @@ public final class RingCodec {
     return words;
   }
 
+  /** The record as {@link #postIn} takes it, to lie in a field of another. */
+  public static byte[] bytesOf(long[] words, long start) {
+    int mask = words.length - 1;
+    int shape = (int) words[(int) start & mask];
+    ByteBuffer bytes = ByteBuffer.allocate(lengthIn(shape) * Long.BYTES);
+    bytes.order(ByteOrder.LITTLE_ENDIAN).putLong(Integer.toUnsignedLong(shape));
+    for (long position = start + 1; bytes.hasRemaining(); position++) {
+      bytes.putLong(words[(int) position & mask]);
+    }
+    return bytes.array();
+  }
+
+  /** Writes the record without its check, into a circle of a power-of-two number of words. */
+  public static void pack(Event event, long[] words, long start) {
+    int mask = words.length - 1;
+    int slot = (int) start;
+    words[slot++ & mask] = shapeOf(wordsOf(event), event.type().id(), event.flags());
+    words[slot++ & mask] = event.time();
+    words[slot++ & mask] = event.duration();
+    words[slot++ & mask] = event.threadId();
+    words[slot++ & mask] = event.present();
+    for (long rest = event.present(); rest != 0; rest &= rest - 1) {
+      int index = Long.numberOfTrailingZeros(rest);
+      long number = event.numberAt(index);
+      words[slot++ & mask] = number;
+      if ((event.type().bytesFields() >>> index & 1) != 0) {
+        byte[] buffer = paddedBufferOf(event, index);
+        for (int offset = 0; offset < number; offset += Long.BYTES) {
+          words[slot++ & mask] = (long) BYTES_AS_WORDS.get(buffer, offset);
+        }
+      }
+    }
+  }
+
+  /** The request that an error completion has with it; null if it has none that is sound. */
+  public static @Nullable Event postIn(Event completion) {
+    Field field = Failures.postIn(completion);
+    if (field == null || completion.get(field) < Long.BYTES) {
+      return null;
+    }
+    byte[] bytes = completion.bytes(field);
+    Words words = position -> (long) BYTES_AS_WORDS.get(bytes, (int) position * Long.BYTES);
+    try {
+      EventType type = typeOf(words.word(0), 0, bytes.length / Long.BYTES);
+      Event post = decode(words, 0, type, Event::new);
+      return Failures.canFailAs(post, completion) ? post.set(Field.ERRNO, 0) : null;
+    } catch (DamagedDataException unsound) {
+      return null;
+    }
+  }
+
+  /** The length in words of the record that begins with this word. */
+  public static int lengthIn(long header) {
+    return (int) header >>> LENGTH_SHIFT;
+  }
+
+  /** A field of a packed record, which is present and follows no field of bytes. */
+  public static long numberIn(long[] words, long start, Field field) {
+    int mask = words.length - 1;
+    long present = words[(int) (start + PRESENT_WORD) & mask];
+    return words[(int) (start + FIXED_WORDS + Long.bitCount(present & (field.bit() - 1))) & mask];
+  }
+
   static void write(Event event, Ring ring, long start, int words) {
     long present = event.present();
-    long check = put(ring, start + 1, event.time(), start);
-    check = put(ring, start + 2, event.duration(), check);
-    check = put(ring, start + 3, event.threadId(), check);
+    long check = put(ring, start + TIME_WORD, event.time(), start);
+    check = put(ring, start + DURATION_WORD, event.duration(), check);
+    check = put(ring, start + THREAD_WORD, event.threadId(), check);
     check = put(ring, start + PRESENT_WORD, present, check);
     long position = start + FIXED_WORDS;
     if ((present & event.type().bytesFields()) == 0) {
@@ -67,9 +137,7 @@ public final class RingCodec {
       long number = event.numberAt(index);
       check = put(ring, position++, number, check);
       if ((bytesFields >>> index & 1) != 0) {
-        byte[] buffer = event.bufferAt(index);
-        // The buffer is reused, and its padding must not leak an earlier value.
-        Arrays.fill(buffer, (int) number, wordsFor(number) * Long.BYTES, (byte) 0);
+        byte[] buffer = paddedBufferOf(event, index);
         for (int offset = 0; offset < number; offset += Long.BYTES) {
           check = put(ring, position++, (long) BYTES_AS_WORDS.get(buffer, offset), check);
         }
@@ -78,28 +146,28 @@ public final class RingCodec {
     return check;
   }
 
+  // The buffer is reused, and its padding must not leak an earlier value.
+  private static byte[] paddedBufferOf(Event event, int index) {
+    byte[] buffer = event.bufferAt(index);
+    int length = (int) event.numberAt(index);
+    Arrays.fill(buffer, length, wordsFor(length) * Long.BYTES, (byte) 0);
+    return buffer;
+  }
+
   /** Reads the record at {@code start}; the next one is {@link #wordsOf} further on. */
-  public static Event read(Ring ring, long start, long limit, Function<EventType, Event> events)
+  public static Event read(Words ring, long start, long limit, Function<EventType, Event> events)
       throws DamagedDataException {
     long header = ring.word(start);
-    int shape = (int) header;
-    long end = start + (shape >>> LENGTH_SHIFT);
-    EventType type = Catalog.byId(shape >>> TYPE_SHIFT & (EventType.ID_LIMIT - 1));
-    if (type == null || end < start + FIXED_WORDS || end > limit) {
-      throw new DamagedDataException("no record at position " + start);
-    }
+    EventType type = typeOf(header, start, limit);
+    long end = start + lengthIn(header);
     long check = start;
     for (long position = start + 1; position < end; position++) {
       check = mix(check, ring.word(position));
     }
-    long present = ring.word(start + PRESENT_WORD);
-    if (header != header(check, shape) || present >>> type.fields().size() != 0) {
+    if (header != header(check, (int) header)) {
       throw new DamagedDataException("the record at position " + start + " fails its check");
     }
-    Event event = events.apply(type).reset(ring.word(start + 1), ring.word(start + 2));
-    event.flags(shape & ((1 << TYPE_SHIFT) - 1));
-    event.threadId(ring.word(start + 3));
-    readFields(ring, start + FIXED_WORDS, end, present, event);
+    Event event = decode(ring, start, type, events);
     // A process that still runs may have lapped the reader since the check.
     if (ring.word(start) != header) {
       throw new DamagedDataException("the record at position " + start + " was overwritten");
@@ -107,7 +175,31 @@ public final class RingCodec {
     return event;
   }
 
-  private static void readFields(Ring ring, long first, long end, long present, Event event)
+  private static EventType typeOf(long header, long start, long limit) throws DamagedDataException {
+    EventType type = Catalog.byId((int) header >>> TYPE_SHIFT & (EventType.ID_LIMIT - 1));
+    if (type == null || lengthIn(header) < FIXED_WORDS || start + lengthIn(header) > limit) {
+      throw new DamagedDataException("no record at position " + start);
+    }
+    return type;
+  }
+
+  private static Event decode(
+      Words ring, long start, EventType type, Function<EventType, Event> events)
+      throws DamagedDataException {
+    long header = ring.word(start);
+    long present = ring.word(start + PRESENT_WORD);
+    if (present >>> type.fields().size() != 0) {
+      throw new DamagedDataException("the record at position " + start + " has unknown fields");
+    }
+    Event event =
+        events.apply(type).reset(ring.word(start + TIME_WORD), ring.word(start + DURATION_WORD));
+    event.flags((int) header & ((1 << TYPE_SHIFT) - 1));
+    event.threadId(ring.word(start + THREAD_WORD));
+    readFields(ring, start + FIXED_WORDS, start + lengthIn(header), present, event);
+    return event;
+  }
+
+  private static void readFields(Words ring, long first, long end, long present, Event event)
       throws DamagedDataException {
     long position = first;
     for (long rest = present; rest != 0; rest &= rest - 1) {

@@ -2,7 +2,6 @@ package io.verbscope.journal.format;
 
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Appends to a ring with no lock, allocation or system call. For one thread at a time. */
@@ -11,7 +10,6 @@ public final class RingWriter {
   private static final int GAP_WORDS = 16;
 
   private final Ring ring;
-  private final BooleanSupplier waitForRoom;
   private final ReusedEvents gaps = new ReusedEvents();
   private final DirectRecord direct;
   private long position;
@@ -19,10 +17,8 @@ public final class RingWriter {
   private long limit;
   private boolean dropping;
 
-  /** A full ring makes the writer wait while {@code waitForRoom} says so, and otherwise drop. */
-  public RingWriter(Ring ring, BooleanSupplier waitForRoom) {
+  public RingWriter(Ring ring) {
     this.ring = ring;
-    this.waitForRoom = waitForRoom;
     direct = new DirectRecord(this, ring);
     position = ring.written();
   }
@@ -31,15 +27,10 @@ public final class RingWriter {
     return ring;
   }
 
-  /** Returns false if the record was dropped, which a gap record will report. */
-  public boolean write(Event event) {
+  /** Writes the record if that leaves so many words free, and returns whether it did. */
+  public boolean offer(Event event, int wordsLeftFree) {
     int words = RingCodec.wordsOf(event);
-    if (!findRoom(dropping ? words + GAP_WORDS : words)) {
-      // No loss by themselves: a call's return repeats its entry, and names and stacks are retried.
-      if (!event.isEntry() && event.type().kind() != EventType.Kind.JOURNAL) {
-        dropping = true;
-        ring.countDrop(event.time(), false);
-      }
+    if (!hasRoom(words + wordsLeftFree + (dropping ? GAP_WORDS : 0))) {
       return false;
     }
     reportDrops();
@@ -47,7 +38,16 @@ public final class RingWriter {
     return true;
   }
 
-  /** Returns null if the ring is near its end or full, or owes a gap: then use {@link #write}. */
+  /** Counts a record for which there was no room. A gap record will report it. */
+  public void drop(Event event) {
+    // No loss by themselves: a call's return repeats its entry, and names and stacks are retried.
+    if (!event.isEntry() && event.type().kind() != EventType.Kind.JOURNAL) {
+      dropping = true;
+      ring.countDrop(event.time(), false);
+    }
+  }
+
+  /** Returns null if the ring is near its end or full, or owes a gap: then use {@link #offer}. */
   public @Nullable DirectRecord beginDirect(
       EventType type, long time, long duration, long threadId) {
     boolean nearEnd = ring.slotOf(position) + DirectRecord.MOST_WORDS > ring.capacity();
@@ -80,22 +80,6 @@ public final class RingWriter {
   void advance(int words) {
     position += words;
     ring.publish(position);
-  }
-
-  private boolean findRoom(int words) {
-    while (!hasRoom(words)) {
-      if (words > ring.capacity() || !waitForRoom.getAsBoolean()) {
-        return false;
-      }
-      // Parking could use up a permit that the application's own code is about to wait for.
-      yieldProcessor();
-    }
-    return true;
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck")
-  private static void yieldProcessor() {
-    Thread.yield();
   }
 
   private boolean hasRoom(int words) {

@@ -7,6 +7,8 @@ import io.verbscope.events.Field;
 import io.verbscope.events.catalog.RecorderEvents.StackText;
 import io.verbscope.events.catalog.RecorderEvents.ThreadEnded;
 import io.verbscope.events.catalog.RecorderEvents.ThreadName;
+import io.verbscope.journal.format.LeftRings;
+import io.verbscope.journal.format.RingCodec;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,8 +21,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A recording's events in order of their start, with thread names and stacks filled in. An entry
- * record appears only if the recording has no return for it.
+ * A recording's events in order of their start, with thread names, stacks and failed requests
+ * filled in. An entry record appears only if the recording has no return for it.
  */
 public final class EventReader {
   private final TimeOrder records;
@@ -31,12 +33,16 @@ public final class EventReader {
   // Those of the instant, once an entry has asked for them.
   private @Nullable Set<Call> returns;
   private final Deque<Event> ready = new ArrayDeque<>();
+  private boolean owesGap;
+  private long latestTime = Long.MIN_VALUE;
   private long latestThread;
   private @Nullable String latestName;
 
   private record Call(int type, long thread) {}
 
-  EventReader(TimeOrder records) {
+  /** With {@code lacksRings}, a gap at the end stands for what they held. */
+  EventReader(TimeOrder records, boolean lacksRings) {
+    owesGap = lacksRings;
     this.records = records;
   }
 
@@ -45,9 +51,12 @@ public final class EventReader {
     while (ready.isEmpty()) {
       Event first = records.peek();
       if (first == null) {
-        return null;
+        boolean isGapDue = owesGap && latestTime != Long.MIN_VALUE;
+        owesGap = false;
+        return isGapDue ? LeftRings.gapAt(latestTime) : null;
       }
       records.advance();
+      latestTime = first.time();
       if (!continues(first.time()) && !isBookkeeping(first)) {
         return completed(first);
       }
@@ -127,6 +136,11 @@ public final class EventReader {
     event.threadName(latestName);
     if (event.type().isOnThread() && event.has(Field.STACK_ID)) {
       event.stack(stacks.get(event.get(Field.STACK_ID)));
+    }
+    Event post = event.failed() ? RingCodec.postIn(event) : null;
+    if (post != null) {
+      post.threadName(threadNames.get(post.threadId()));
+      event.post(post);
     }
     return event;
   }

@@ -127,7 +127,7 @@ final class JournalIndex {
     Run run = new Run(file);
     try (QueueFile queue = new QueueFile(file, 0, end)) {
       for (QueueFile.Batch batch = queue.next(); batch != null; batch = queue.next()) {
-        // A crash can leave a file that was pruned, and a fault of Chronicle's a batch twice.
+        // A crash can leave a file that was pruned, and format 1 may have a batch twice.
         long sequence = batch.header().sequence();
         boolean isRepeat = sequence < firstUnpruned || sequence == nextSequence - 1;
         if (!isRepeat) {

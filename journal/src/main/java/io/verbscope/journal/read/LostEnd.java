@@ -18,7 +18,11 @@ final class LostEnd {
     if (rings.isEmpty() && !journal.endsWithoutRing()) {
       return true;
     }
-    return journal.openRings().stream().anyMatch(id -> !hasRing(rings, id));
+    return !ringsMissing(journal, rings).isEmpty();
+  }
+
+  static List<Integer> ringsMissing(JournalIndex journal, List<Path> rings) {
+    return journal.openRings().stream().filter(id -> !hasRing(rings, id)).toList();
   }
 
   private static boolean hasRing(List<Path> rings, int id) {

@@ -1,7 +1,9 @@
 package io.verbscope.journal.read;
 
 import io.verbscope.journal.format.Layout;
+import io.verbscope.journal.format.LeftRings;
 import io.verbscope.journal.format.Manifest;
+import io.verbscope.journal.format.RingFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,24 +18,29 @@ public final class Recording {
   private final Manifest manifest;
   private final List<Segment> segments = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
+  private final boolean lacksRings;
 
   private Recording(Path folder) throws IOException {
     this.folder = folder;
     manifest = Manifest.read(folder);
-    boolean mayRun = !list(folder.resolve(Layout.RINGS), Layout.RING_SUFFIX).isEmpty();
+    boolean mayRun = LeftRings.wereElsewhere(folder) || !ringsIn(folder).isEmpty();
     // First, so that no heartbeat of a running process is later than the calls that are read.
     JournalIndex host = JournalIndex.ofHost(StoredFile.of(ifThere(Layout.HOST), mayRun));
     segments.addAll(host.segments());
     problems.addAll(host.problems());
-    List<StoredFile> queue =
-        StoredFile.of(
-            list(folder.resolve(Layout.JOURNAL), Layout.QUEUE_SUFFIX, Layout.BATCHES_SUFFIX),
-            mayRun);
+    List<StoredFile> queue = StoredFile.of(Layout.journalFilesIn(folder), mayRun);
     JournalIndex journal = JournalIndex.ofQueue(StoredFile.of(ifThere(Layout.KEPT), mayRun), queue);
     segments.addAll(journal.segments());
     problems.addAll(journal.problems());
-    List<Path> rings = list(folder.resolve(Layout.RINGS), Layout.RING_SUFFIX);
-    if (!queue.isEmpty() && journal.problems().isEmpty() && LostEnd.isIn(journal, rings)) {
+    List<Path> rings = reachableRings();
+    List<Integer> missing = LostEnd.ringsMissing(journal, rings);
+    lacksRings = LeftRings.wereElsewhere(folder) && !missing.isEmpty();
+    if (lacksRings) {
+      for (int id : missing) {
+        LeftRings.lastWordsNotedIn(folder, id, journal.endOf(id))
+            .forEach(event -> segments.add(Segment.of(event)));
+      }
+    } else if (!queue.isEmpty() && journal.problems().isEmpty() && LostEnd.isIn(journal, rings)) {
       problems.add(LostEnd.PROBLEM);
       Long end = journal.latestTime();
       if (end != null) {
@@ -82,28 +89,30 @@ public final class Recording {
   }
 
   public EventReader events() {
-    return new EventReader(new TimeOrder(segments));
+    return new EventReader(new TimeOrder(segments), lacksRings);
   }
 
   private List<Path> ifThere(String name) {
     return Stream.of(folder.resolve(name)).filter(Files::isRegularFile).toList();
   }
 
-  // Archives and git leave out empty folders.
-  private static List<Path> list(Path folder, String... suffixes) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
+  /** Those in the folder, or else those in this machine's shared memory. */
+  private List<Path> reachableRings() throws IOException {
+    List<Path> own = ringsIn(folder);
+    Path shared = own.isEmpty() ? RingFolder.find(folder) : null;
+    if (shared == null) {
+      return own;
     }
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.filter(file -> isPart(file, suffixes)).sorted().toList();
-    }
+    // A copy of a running process's recording stays as it was.
+    Path original = RingFolder.destinationOf(shared);
+    boolean isOriginal =
+        original != null && Files.exists(original) && Files.isSameFile(original, folder);
+    return isOriginal || !Files.exists(Path.of("/proc/" + manifest.pid()))
+        ? ringsIn(shared)
+        : List.of();
   }
 
-  // macOS leaves a "._" file beside each one that it archives.
-  private static boolean isPart(Path file, String... suffixes) {
-    String name = String.valueOf(file.getFileName());
-    return Stream.of(suffixes).anyMatch(name::endsWith)
-        && !name.startsWith(".")
-        && Files.isRegularFile(file);
+  private static List<Path> ringsIn(Path folder) throws IOException {
+    return Layout.filesIn(folder.resolve(Layout.RINGS), Layout.RING_SUFFIX);
   }
 }

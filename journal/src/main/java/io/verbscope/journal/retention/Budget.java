@@ -5,10 +5,7 @@ public record Budget(long bytes) {
   public static final long LEAST_BYTES = 4L << 20;
   public static final Budget DEFAULT = new Budget(1L << 30);
 
-  // Chronicle makes its file longer than what it has written.
-  private static final long SPARSE_BYTES = 5L << 19;
-
-  /** The most that all rings may take. */
+  /** The most that all rings may take. They are in memory. */
   public long rings() {
     return bytes / 4;
   }
@@ -46,10 +43,11 @@ public record Budget(long bytes) {
   }
 
   /** What is left for the journal's finished files, beside the drafts of the other files. */
-  long finishedParts(long ringBytes, long keptBytes) {
+  long finishedParts(long keptBytes) {
     long keptAfterNext = keptBytes + part();
     long draft = keptAfterNext > kept() ? keptObjects() + keptWindows() + keptTail() : 0;
-    long current = part() + Math.min(SPARSE_BYTES, bytes / 8);
-    return bytes - ringBytes - 2 * host() - keptAfterNext - draft - current;
+    // The rest of a batch, and what the rings hold at a crash.
+    long current = part() + rings() / 4;
+    return bytes - 2 * host() - keptAfterNext - draft - current;
   }
 }

@@ -2,14 +2,13 @@ package io.verbscope.journal.retention;
 
 import io.verbscope.events.Event;
 import io.verbscope.events.Field;
+import io.verbscope.events.catalog.Failures;
 import io.verbscope.events.catalog.NotificationEvents.GetAsyncEvent;
 import io.verbscope.events.catalog.QueueEvents.CreateQp;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
 import io.verbscope.events.catalog.UcxConnectionEvents.EndpointError;
-import io.verbscope.events.catalog.UcxVocabulary;
 import io.verbscope.events.catalog.UcxWorkEvents.UcpCompletion;
 import io.verbscope.events.catalog.UcxWorkEvents.UcpRequest;
-import io.verbscope.events.catalog.Vocabulary;
 import io.verbscope.events.catalog.WorkEvents.Completion;
 import io.verbscope.events.catalog.WorkEvents.PostReceive;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
@@ -17,10 +16,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Picks out each connection's first error of a kind. Flushes come with any teardown. */
 final class FirstErrors {
-  private static final long FLUSHED = Vocabulary.COMPLETION_STATUS.valueOf("work request flushed");
   private static final int MOST_REMEMBERED = 4096;
 
   /** What tells one error from another, in each type of record that can be one. */
@@ -38,34 +37,24 @@ final class FirstErrors {
 
   private final Set<Key> seen = new LinkedHashSet<>();
 
-  static boolean isErrorCompletion(Event event) {
-    if (event.is(Completion.TYPE)) {
-      return event.has(Completion.STATUS)
-          && event.failed()
-          && event.get(Completion.STATUS) != FLUSHED;
-    }
-    return event.is(UcpCompletion.TYPE)
-        && event.failed()
-        && event.get(UcpCompletion.STATUS) != UcxVocabulary.CANCELED;
-  }
-
-  boolean isFirst(Event event) {
+  /** {@code post} is the request that a completion has with it, if any. */
+  boolean isFirst(Event event, @Nullable Event post) {
     if (event.is(CreateQp.TYPE) && event.has(CreateQp.QP_NUM)) {
       forget(event.get(CreateQp.QP_NUM));
     } else if (event.is(CreateEndpoint.TYPE) && event.has(CreateEndpoint.EP)) {
       forget(event.get(CreateEndpoint.EP));
     }
-    if (!event.failed() && !event.is(EndpointError.TYPE)) {
-      return false;
-    }
     boolean isCompletion = event.is(Completion.TYPE) || event.is(UcpCompletion.TYPE);
-    if (isCompletion && !isErrorCompletion(event)) {
+    if (isCompletion ? !Failures.isErrorCompletion(event) : !event.failed()) {
       return false;
     }
+    // UCX's completions do not name their endpoint.
+    Event named =
+        post != null && post.is(UcpRequest.TYPE) && post.has(UcpRequest.EP) ? post : event;
     for (Field subject : SUBJECTS) {
-      if (subject.owner() == event.type().family()) {
+      if (subject.owner() == named.type().family()) {
         return remember(
-            new Key(subject.owner(), Objects.requireNonNullElse(event.find(subject), 0L)));
+            new Key(subject.owner(), Objects.requireNonNullElse(named.find(subject), 0L)));
       }
     }
     return false;

@@ -1,18 +1,25 @@
 package io.verbscope.journal.retention;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.journal.format.BatchDecoder;
 import io.verbscope.journal.format.BatchFile;
 import io.verbscope.journal.format.BatchHeader;
 import io.verbscope.journal.format.BatchWriter;
 import io.verbscope.journal.format.DamagedDataException;
+import io.verbscope.journal.format.ReusedEvents;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,18 +47,37 @@ final class KeptFile implements Closeable {
     return file == null ? 0 : file.length();
   }
 
-  /** Once this returns, the part's files may be deleted. */
+  /** Goes on with the file of a process that has ended. It must not be compacted. */
+  static KeptFile reopen(Path path, Budget budget, Windows windows) throws IOException {
+    KeptFile kept = new KeptFile(path, budget, windows);
+    if (Files.exists(path)) {
+      kept.findLastSummary(BatchFile.open(path));
+    }
+    return kept;
+  }
+
+  /** The sequence number from which the journal has the batches. */
+  long endSequence() {
+    return summary.endSequence();
+  }
+
+  /** Once this returns, the part's file may be deleted. */
   void takeOver(Part part) throws IOException {
     if (file != null && (file.length() > budget.kept() || file.isDeleted())) {
       compact(file);
     }
+    append(part, windows::cover);
+  }
+
+  /** As {@link #takeOver}, with no limit to the file. The held stretches are kept whole. */
+  void append(Part part, Predicate<Stretch> isHeld) throws IOException {
     if (file == null) {
       file = BatchFile.create(path);
     }
     BatchFile.Mark before = file.mark();
     try {
       Summary next = summary.holding(stretch -> true);
-      if (!copy(part, file, next)) {
+      if (!copy(part, isHeld, file, next)) {
         file.reset(before);
         next = summary.holding(stretch -> true);
         giveUp(part, next);
@@ -71,12 +97,27 @@ final class KeptFile implements Closeable {
     }
   }
 
-  /** Returns false if someone has changed the part's files. */
-  private boolean copy(Part part, BatchFile target, Summary next) throws IOException {
-    Set<Stretch> held =
-        part.stretches().stream().filter(windows::cover).collect(Collectors.toSet());
+  private void findLastSummary(BatchFile left) throws IOException {
+    file = left;
+    AtomicLong offset = new AtomicLong();
+    AtomicReference<BatchFile.Mark> end = new AtomicReference<>(new BatchFile.Mark(0, 0));
+    left.forEachSound(
+        (header, batch) -> {
+          offset.addAndGet(BatchFile.framedBytes(header.length()));
+          if (header.ringId() == BatchHeader.SUMMARY) {
+            summary = Summary.of(header, batch);
+            end.set(new BatchFile.Mark(offset.get(), header.sequence() + 1));
+          }
+        });
+    left.reset(requireNonNull(end.get()));
+  }
+
+  /** Returns false if someone has changed the part's file. */
+  private boolean copy(Part part, Predicate<Stretch> isHeld, BatchFile target, Summary next)
+      throws IOException {
+    Set<Stretch> held = part.stretches().stream().filter(isHeld).collect(Collectors.toSet());
     Deque<Stretch> rest = new ArrayDeque<>(part.stretches());
-    BatchDecoder decoder = new BatchDecoder();
+    BatchDecoder decoder = new BatchDecoder(new ReusedEvents());
     BatchWriter out = new BatchWriter(target);
     try {
       part.forEach(
@@ -140,6 +181,11 @@ final class KeptFile implements Closeable {
                 windows.periods(LONG_LEAD_NANOS),
                 windows.periods(SHORT_LEAD_NANOS),
                 new Periods()));
+    long oldWindowBytes = summary.held().stream().mapToLong(Stretch::bytes).sum();
+    // It may be the windows alone that have filled the file.
+    if (old.length() - oldWindowBytes <= budget.keptObjects()) {
+      attempts.addFirst(Periods.always());
+    }
     try {
       Compaction compaction;
       do {

@@ -8,6 +8,12 @@ import java.util.TreeMap;
 final class Periods {
   private final NavigableMap<Long, Long> endByStart = new TreeMap<>();
 
+  static Periods always() {
+    Periods all = new Periods();
+    all.add(Long.MIN_VALUE, Long.MAX_VALUE);
+    return all;
+  }
+
   void add(long from, long to) {
     long start = from;
     long end = to;

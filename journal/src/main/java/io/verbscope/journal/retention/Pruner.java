@@ -1,6 +1,6 @@
 package io.verbscope.journal.retention;
 
-import io.verbscope.journal.format.BatchFile;
+import io.verbscope.journal.format.AgentThreads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -15,20 +15,17 @@ final class Pruner {
 
   private final KeptFile kept;
   private final Budget budget;
-  private final long ringBytes;
   private final Consumer<Throwable> onFault;
   private final Deque<Part> parts = new ArrayDeque<>();
-  private final Thread thread = new Thread(null, this::run, "verbscope-pruner", 0, false);
+  private final Thread thread = AgentThreads.create("verbscope-pruner", this::run);
   private long keptBytes;
   private int deletedParts;
   private boolean closing;
 
-  Pruner(KeptFile kept, Budget budget, long ringBytes, Consumer<Throwable> onFault) {
+  Pruner(KeptFile kept, Budget budget, Consumer<Throwable> onFault) {
     this.kept = kept;
     this.budget = budget;
-    this.ringBytes = ringBytes;
     this.onFault = onFault;
-    thread.setDaemon(true);
   }
 
   /** {@code wasDeleted} says that this part and all before it are in no folder any more. */
@@ -112,21 +109,19 @@ final class Pruner {
 
   // The latest file stays in any case: an error in the next one has its window there.
   private boolean isOver(long moreBytes) {
-    long bytes = parts.stream().mapToLong(Part::bytes).sum() + moreBytes;
-    return parts.size() > 1 && bytes > budget.finishedParts(ringBytes, keptBytes);
+    long bytes = parts.stream().mapToLong(part -> part.file().length()).sum() + moreBytes;
+    return parts.size() > 1 && bytes > budget.finishedParts(keptBytes);
   }
 
   private void release(Part part, boolean delete) {
-    for (BatchFile file : part.files()) {
-      try {
-        if (delete) {
-          file.delete();
-        } else {
-          file.close();
-        }
-      } catch (IOException fault) {
-        onFault.accept(fault);
+    try {
+      if (delete) {
+        part.file().delete();
+      } else {
+        part.file().close();
       }
+    } catch (IOException fault) {
+      onFault.accept(fault);
     }
   }
 

@@ -2,6 +2,7 @@ package io.verbscope.journal.retention;
 
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType.Kind;
+import io.verbscope.events.catalog.Failures;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
 import io.verbscope.events.catalog.RecorderEvents.SendsDone;
 import io.verbscope.events.catalog.WorkEvents.EmptyPolls;
@@ -30,7 +31,7 @@ final class Stretch {
   static boolean isLasting(Event event) {
     Kind kind = event.type().kind();
     if (kind == Kind.DATA) {
-      return event.flags() != 0 && (event.isEntry() || FirstErrors.isErrorCompletion(event));
+      return event.flags() != 0 && (event.isEntry() || Failures.isErrorCompletion(event));
     }
     if (event.is(Gap.TYPE)) {
       return event.get(Gap.CONTROL_PATH) != 0;

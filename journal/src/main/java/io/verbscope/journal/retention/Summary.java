@@ -4,7 +4,10 @@ import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.RecorderEvents.Forgotten;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.journal.format.BatchDecoder;
 import io.verbscope.journal.format.BatchEncoder;
+import io.verbscope.journal.format.BatchHeader;
+import io.verbscope.journal.format.DamagedDataException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,16 +17,25 @@ import org.jspecify.annotations.Nullable;
 /** What has become of the stretches that are no longer in the journal. */
 final class Summary {
   private static final String PRUNED =
-      "old records made room, as max-size asks, or their folder was deleted";
+      "old records made room, as max-size or keep asks, or their folder was deleted";
   private static final String LOST = "even the control path could not be kept within max-size";
 
   /** A stretch that is held, or else the hole that a run of them has left. */
   private record Piece(@Nullable Stretch held, Hole hole) {}
 
   private final List<Piece> pieces = new ArrayList<>();
+  private final List<Event> earlier = new ArrayList<>();
   private Hole forgotten = Hole.NONE;
   private Hole lost = Hole.NONE;
   private long endSequence;
+
+  /** What {@link #toBatch} wrote. The stretches that it holds stay held. */
+  static Summary of(BatchHeader header, ByteBuffer batch) throws DamagedDataException {
+    Summary summary = new Summary();
+    summary.endSequence = header.ringEnd();
+    new BatchDecoder().decode(header, batch, summary.earlier::add);
+    return summary;
+  }
 
   /** A copy, in which only the held stretches that pass the test still are. */
   Summary holding(Predicate<Stretch> test) {
@@ -31,6 +43,7 @@ final class Summary {
     for (Piece piece : pieces) {
       copy.add(piece.held != null && test.test(piece.held) ? piece.held : null, piece.hole);
     }
+    copy.earlier.addAll(earlier);
     copy.forgotten = forgotten;
     copy.lost = lost;
     copy.endSequence = endSequence;
@@ -68,6 +81,7 @@ final class Summary {
 
   ByteBuffer toBatch() {
     BatchEncoder batch = new BatchEncoder();
+    earlier.forEach(batch::add);
     for (Piece piece : pieces) {
       if (piece.held == null && !piece.hole.isEmpty()) {
         batch.add(gap(Gap.PRUNED, piece.hole, PRUNED).set(Gap.CONTROL_PATH, false));

@@ -14,8 +14,9 @@ import java.util.concurrent.TimeUnit;
  * time of an error may be many stretches from it.
  */
 public final class Windows {
-  private static final int STRETCHES_BEFORE = 3;
+  static final int STRETCHES_BEFORE = 3;
   private static final int FARTHEST = 32;
+  private static final int ERRORS_AT_EACH_END = 512;
   private static final long MOMENT_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   private static final class Window {
@@ -41,8 +42,15 @@ public final class Windows {
 
   private final Deque<Stretch> recent = new ArrayDeque<>();
   private final List<Window> all = new ArrayList<>();
+  // They outlast their windows: the objects that explain an error take far less room.
+  private final List<Hole> errors = new ArrayList<>();
 
-  synchronized void addError(long stretch, long time) {
+  /** {@code since} is when the request that failed was posted. */
+  synchronized void addError(long stretch, long since, long time) {
+    if (errors.size() == 2 * ERRORS_AT_EACH_END) {
+      errors.remove(ERRORS_AT_EACH_END);
+    }
+    errors.add(new Hole(1, Math.min(since, time), time));
     if (all.isEmpty() || all.get(all.size() - 1).stretch != stretch) {
       all.add(new Window(stretch));
     }
@@ -74,10 +82,10 @@ public final class Windows {
     return all.stream().anyMatch(window -> window.covers(stretch.index));
   }
 
-  /** The times of the errors, each with so much before it. */
+  /** The times of the errors, each from so long before its request was posted. */
   synchronized Periods periods(long leadNanos) {
     Periods periods = new Periods();
-    all.forEach(window -> periods.add(window.errors.from() - leadNanos, window.errors.to()));
+    errors.forEach(error -> periods.add(error.from() - leadNanos, error.to()));
     return periods;
   }
 

@@ -1,164 +1,160 @@
 package io.verbscope.journal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
-import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
+import io.verbscope.events.catalog.RecorderEvents.Gap;
+import io.verbscope.journal.format.AgentThreads;
 import io.verbscope.journal.format.DamagedDataException;
-import io.verbscope.journal.retention.Retention;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the drain, and lets other threads wait for it for a bounded time. */
 final class DrainThread {
   private static final long BUSY_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
-  private static final long IDLE_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final long IDLE_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+  private static final long REMOTE_PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long TIDY_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final double NO_PAUSE_ABOVE = 1.0 / 16;
+  private static final String NO_ROOM = "the stack or the heap had no room to record a call";
 
-  private final OwnFolder folder;
-  private final Supplier<Retention> newRetention;
+  // When calls first and last went unrecorded, or 0. Set without a call, as the stack may be full.
+  volatile long firstMiss;
+  volatile long lastMiss;
+
+  private final Storage.Parts parts;
   private final Headway headway;
   private final RingPool rings;
-  private final Map<Long, Thread> threads;
-  private final Consumer<Event> listener;
-  private final Consumer<Throwable> onFault;
-  private final Thread thread = new Thread(null, this::run, "verbscope-drain", 0, false);
+  private final KnownThreads threads;
+  private final Thread thread = AgentThreads.create("verbscope-drain", this::run);
   private final AtomicLong passesAsked = new AtomicLong();
-  private long passesServed;
-  private volatile EventType ending = ProcessExit.TYPE;
+  private volatile long passesServed;
+  private volatile @Nullable EventType ending;
   private volatile boolean finished;
   private volatile boolean stopped;
 
-  DrainThread(
-      OwnFolder folder,
-      Supplier<Retention> newRetention,
-      RingPool rings,
-      Map<Long, Thread> threads,
-      Consumer<Event> listener,
-      Consumer<Throwable> onFault) {
-    this.folder = folder;
-    this.newRetention = newRetention;
-    headway = new Headway(onFault);
+  DrainThread(Storage.Parts parts, RingPool rings, KnownThreads threads) {
+    this.parts = parts;
     this.rings = rings;
     this.threads = threads;
-    this.listener = listener;
-    this.onFault = onFault;
+    headway = parts.headway();
   }
 
   void start() {
-    thread.setDaemon(true);
-    thread.setContextClassLoader(DrainThread.class.getClassLoader());
     thread.start();
+  }
+
+  void wake() {
+    LockSupport.unpark(thread);
   }
 
   boolean isStopped() {
     return stopped;
   }
 
-  /** Whether a thread that has found its ring full can hope for room. */
-  boolean getsOn() {
-    return !stopped && !headway.isLacking();
-  }
-
   /** Waits until what is in the rings now has been drained. */
   void flush() {
-    if (!headway.isBlocked()) {
-      await(passesAsked.incrementAndGet());
-    }
+    long pass = passesAsked.incrementAndGet();
+    wake();
+    headway.await(() -> stopped || passesServed >= pass || headway.isFailing());
   }
 
-  /** Returns whether the journal has everything, this last record included. */
+  /** Returns whether the recording has everything, this last record included. */
   boolean close(EventType lastRecord) {
     ending = lastRecord;
-    headway.close();
-    await(Long.MAX_VALUE);
+    wake();
+    headway.await(() -> stopped);
     return finished;
   }
 
-  private synchronized void await(long pass) {
-    LockSupport.unpark(thread);
-    long deadline = System.nanoTime() + headway.patienceNanos();
-    // A thread that calls System.exit may have been interrupted before.
-    boolean interrupted = false;
-    while (!stopped && passesServed < pass && deadline - System.nanoTime() > 0) {
-      try {
-        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  private synchronized void served(long pass) {
-    passesServed = pass;
-    notifyAll();
-  }
-
   private void run() {
-    try (Retention retention = newRetention.get();
-        Journal journal = new Journal(folder, onFault)) {
-      Drain drain = new Drain(rings, folder, journal, retention, headway, listener);
-      drainUntilClosed(drain);
-      drain.finish(ending);
-      finished = true;
+    try (Storage storage = new Storage(parts, () -> ending != null)) {
+      LongFunction<@Nullable Thread> threadById = threads::withId;
+      Drain drain = new Drain(rings, storage, event -> parts.listener().drained(event, threadById));
+      drainUntilClosed(drain, storage.isRemote());
+      finish(drain, storage);
     } catch (Throwable fault) {
-      if (!headway.isBlocked()) {
-        onFault.accept(fault);
+      if (!headway.isFailing()) {
+        parts.onFault().accept(fault);
       }
     } finally {
       stopped = true;
       threads.clear();
-      served(Long.MAX_VALUE);
+      headway.signal();
     }
   }
 
-  private void drainUntilClosed(Drain drain) throws DamagedDataException, IOException {
+  private void finish(Drain drain, Storage storage) throws DamagedDataException, IOException {
+    EventType lastRecord = requireNonNull(ending);
+    // A JVM that never used RDMA has no ring, and needs no journal.
+    if (rings.all().isEmpty()) {
+      parts.hostQueue().add(List.of(new Event(lastRecord).reset(System.nanoTime(), 0)));
+    }
+    reportMisses(drain);
+    drain.finish(lastRecord);
+    finished = true;
+    parts.memory().delete();
+    storage.finish();
+  }
+
+  private void drainUntilClosed(Drain drain, boolean isRemote)
+      throws DamagedDataException, IOException {
     long lastRecord = System.nanoTime();
     long lastTidy = lastRecord;
-    long lastAsked = 0;
-    while (!headway.isClosing()) {
+    long lastPass = lastRecord - REMOTE_PERIOD_NANOS;
+    while (ending == null) {
       long asked = passesAsked.get();
       long now = System.nanoTime();
-      boolean tidy = asked != lastAsked || now - lastTidy >= TIDY_NANOS;
-      // Found before the pass, so that none of their records is left when they are forgotten.
-      List<Long> ended = tidy ? endedThreads() : List.of();
-      double fullest = drain.pass();
-      if (tidy) {
-        drain.tidy(ended);
-        ended.forEach(threads::remove);
-        lastTidy = now;
-        lastAsked = asked;
-        served(asked);
-      }
-      if (fullest > 0) {
-        lastRecord = now;
+      boolean tidy = asked != passesServed || now - lastTidy >= TIDY_NANOS;
+      double fullest = 0;
+      if (tidy
+          || !isRemote
+          || now - lastPass >= REMOTE_PERIOD_NANOS
+          || drain.backlog() >= NO_PAUSE_ABOVE) {
+        fullest = tidy ? passAndTidy(drain, asked) : drain.pass();
+        lastTidy = tidy ? now : lastTidy;
+        lastRecord = fullest > 0 ? now : lastRecord;
+        lastPass = now;
       }
       if (fullest < NO_PAUSE_ABOVE) {
-        // An application that interrupts every thread must not make this one spin or lose its file.
-        Thread.interrupted();
-        LockSupport.parkNanos(now - lastRecord < TIDY_NANOS ? BUSY_PAUSE_NANOS : IDLE_PAUSE_NANOS);
-        Thread.interrupted();
+        pause(now - lastRecord < TIDY_NANOS, isRemote);
       }
     }
   }
 
-  private List<Long> endedThreads() {
-    List<Long> ended = new ArrayList<>();
-    for (Map.Entry<Long, Thread> known : threads.entrySet()) {
-      if (!known.getValue().isAlive()) {
-        ended.add(known.getKey());
-      }
+  private double passAndTidy(Drain drain, long asked) throws DamagedDataException, IOException {
+    // Found before the pass, so that none of their records is left when they are forgotten.
+    List<Long> ended = threads.ended();
+    double fullest = drain.pass();
+    drain.tidy(ended);
+    threads.forget(ended);
+    reportMisses(drain);
+    passesServed = asked;
+    headway.signal();
+    return fullest;
+  }
+
+  private void reportMisses(Drain drain) throws IOException {
+    long first = firstMiss;
+    if (first != 0 && !rings.all().isEmpty()) {
+      firstMiss = 0;
+      Event gap = new Event(Gap.TYPE).reset(first, Math.max(0, lastMiss - first));
+      drain.record(gap.set(Gap.CONTROL_PATH, true).set(Gap.REASON, NO_ROOM));
     }
-    return ended;
+  }
+
+  private void pause(boolean isBusy, boolean isRemote) {
+    long nanos = isBusy ? BUSY_PAUSE_NANOS : IDLE_PAUSE_NANOS;
+    // Without rings there are only the host's records, and those wake this thread.
+    boolean canSleep = rings.all().isEmpty() && (!isRemote || parts.hostQueue().isEmpty());
+    // An application that interrupts every thread must not make this one spin.
+    Thread.interrupted();
+    LockSupport.parkNanos(canSleep ? TIDY_NANOS : nanos);
   }
 }

@@ -2,80 +2,98 @@ package io.verbscope.journal.write;
 
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.function.BooleanSupplier;
 
-/** Whether the drain gets on, so that nobody waits for one that does not. */
-final class Headway {
+/**
+ * Whether a thread that writes to {@code out} gets on, so that nobody waits for one that does not.
+ * Its own work is waited for longer than the file system is.
+ */
+public final class Headway {
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
-  // Loading Chronicle takes a second, and far longer on a starved or emulated processor.
-  private static final long OPENING_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(45);
-  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long PATIENCE_WITH_OUT_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   // In a longer time between two looks, the whole process may have stood still.
   private static final long LONGEST_STEP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final Consumer<Throwable> onFault;
-  private volatile long batches;
-  private volatile boolean blocked;
-  private volatile boolean closing;
-  private long batchesSeen;
-  private long lastLook;
-  private long stalledNanos;
+  private volatile long steps;
+  private volatile boolean inOut;
+  private volatile boolean failing;
+  // Those who look may race for these, which costs no more than a step.
+  private volatile long stepsSeen;
+  private volatile long lastLook = System.nanoTime();
+  private volatile long stalledNanos;
 
-  Headway(Consumer<Throwable> onFault) {
-    this.onFault = onFault;
+  /** Something that touches {@code out}. */
+  public interface FileWork {
+    void run() throws IOException;
   }
 
-  /** For the drain's thread alone. */
+  /** For the writing thread alone, as is {@link #step}. */
+  public void onOut(FileWork work) throws IOException {
+    boolean wasInOut = inOut;
+    step();
+    inOut = true;
+    try {
+      work.run();
+    } finally {
+      step();
+      inOut = wasInOut;
+    }
+  }
+
   @SuppressWarnings("NonAtomicVolatileUpdate")
-  void wroteBatch() {
-    batches++;
-    blocked = false;
+  public void step() {
+    steps++;
   }
 
-  /** Returns when the drain should try again, or throws once the recording is to end. */
-  void awaitRetry(IOException fault) throws IOException {
-    if (closing) {
-      throw fault;
-    }
-    if (!blocked) {
-      blocked = true;
-      onFault.accept(fault);
-    }
-    Thread.interrupted();
-    LockSupport.parkNanos(RETRY_NANOS);
+  void failing(boolean isFailing) {
+    failing = isFailing;
   }
 
-  void close() {
-    closing = true;
+  /** Whether writes are being refused, as on a full disk. */
+  boolean isFailing() {
+    return failing;
   }
 
-  boolean isClosing() {
-    return closing;
-  }
-
-  boolean isBlocked() {
-    return blocked;
-  }
-
-  long patienceNanos() {
-    return batches == 0 ? OPENING_PATIENCE_NANOS : PATIENCE_NANOS;
-  }
-
-  /** For a thread that has found its ring full. */
-  synchronized boolean isLacking() {
+  /** For a thread that has work for the writer and has found no room for it. */
+  public boolean isStalled() {
     long now = System.nanoTime();
-    boolean wasStalled = stalledNanos > patienceNanos();
-    boolean hasMoved = batches != batchesSeen || blocked;
-    stalledNanos = hasMoved ? 0 : stalledNanos + Math.min(now - lastLook, LONGEST_STEP_NANOS);
-    batchesSeen = batches;
+    long step = Math.min(now - lastLook, LONGEST_STEP_NANOS);
     lastLook = now;
-    boolean isStalled = stalledNanos > patienceNanos();
-    if (isStalled && !wasStalled) {
-      onFault.accept(
-          new Setback(
-              "the drain has stalled, so what does not fit in the rings is only counted", null));
+    long stepsNow = steps;
+    long stalled = stepsNow == stepsSeen ? stalledNanos + step : 0;
+    stalledNanos = stalled;
+    stepsSeen = stepsNow;
+    return stalled > (inOut ? PATIENCE_WITH_OUT_NANOS : PATIENCE_NANOS);
+  }
+
+  /** Wakes those who wait. */
+  public synchronized void signal() {
+    notifyAll();
+  }
+
+  /** Waits for a bounded time, and returns whether it is done. An interrupt is kept for later. */
+  public synchronized boolean await(BooleanSupplier isDone) {
+    long start = System.nanoTime();
+    long last = start;
+    long nanosInOut = 0;
+    boolean interrupted = false;
+    while (!isDone.getAsBoolean()
+        && !isStalled()
+        && nanosInOut < PATIENCE_WITH_OUT_NANOS
+        && last - start < PATIENCE_NANOS) {
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, LOOK_NANOS);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+      long now = System.nanoTime();
+      nanosInOut += inOut ? Math.min(now - last, LONGEST_STEP_NANOS) : 0;
+      last = now;
     }
-    return blocked || isStalled;
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return isDone.getAsBoolean();
   }
 }

@@ -1,8 +1,6 @@
 package io.verbscope.journal.write;
 
 import io.verbscope.events.Event;
-import io.verbscope.events.EventType.Kind;
-import io.verbscope.events.catalog.HostEvents.HostGap;
 import io.verbscope.journal.format.BatchFile;
 import io.verbscope.journal.format.BatchWriter;
 import io.verbscope.journal.format.DamagedDataException;
@@ -12,24 +10,19 @@ import io.verbscope.journal.retention.Windows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Appends the records about the host to a file of their own, as batches framed like the journal's.
  *
- * <p>Every JVM has such records, from its start and for as long as it runs. Plain writes need no
- * mapping, drain or Chronicle, and take no room from a ring.
+ * <p>Every JVM has such records, from its start and for as long as it runs. They need no ring, and
+ * are thinned by rules of their own.
  */
 public final class HostFile {
-  private static final int MOST_HELD_BACK = 10_000;
-
   private final Path path;
   private final long mostBytes;
   private final @Nullable Windows windows;
-  private final List<Event> heldBack = new ArrayList<>();
-  private @Nullable Event gap;
   private @Nullable BatchFile file;
   private @Nullable BatchWriter out;
 
@@ -44,22 +37,12 @@ public final class HostFile {
     this.windows = windows;
   }
 
-  /**
-   * Once this returns, the events outlive a kill. After a failure, the changes of tables among them
-   * are written with the next that can be, and a gap stands for the rest.
-   */
-  public synchronized void append(List<Event> events) throws IOException {
-    try {
-      write(events, open());
-    } catch (IOException fault) {
-      holdBack(events);
-      throw fault;
-    }
-    heldBack.clear();
-    gap = null;
+  /** Once this returns, the events outlive a kill. A failure leaves the file as it was. */
+  public void append(List<Event> events) throws IOException {
+    write(events, open());
   }
 
-  public synchronized void close() throws IOException {
+  public void close() throws IOException {
     if (file != null) {
       file.close();
     }
@@ -70,10 +53,6 @@ public final class HostFile {
     BatchWriter writer = out == null ? new BatchWriter(target) : out;
     out = writer;
     try {
-      if (gap != null) {
-        writer.add(gap);
-      }
-      heldBack.forEach(writer::add);
       events.forEach(writer::add);
       writer.flush();
     } catch (UncheckedIOException wrapped) {
@@ -82,23 +61,10 @@ public final class HostFile {
     }
   }
 
-  private void holdBack(List<Event> events) {
-    for (Event event : events) {
-      if (event.type().kind() == Kind.NOTICE && heldBack.size() < MOST_HELD_BACK) {
-        heldBack.add(event);
-      } else {
-        if (gap == null) {
-          gap = new Event(HostGap.TYPE).reset(event.time(), 0).set(HostGap.ENDED, false);
-          gap.set(HostGap.REASON, Layout.HOST + " could not be written");
-        }
-        gap.duration(Math.max(gap.duration(), event.endTime() - gap.time()));
-      }
-    }
-  }
-
   private BatchFile open() throws IOException {
-    if (file == null) {
+    if (file == null || file.isLost()) {
       file = BatchFile.create(path);
+      out = null;
     } else if (windows != null && (file.length() > mostBytes || isMissing(file))) {
       file = rewrite(file, new HostThinning(windows));
       out = null;

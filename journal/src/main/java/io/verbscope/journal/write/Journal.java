@@ -1,118 +1,101 @@
 package io.verbscope.journal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.journal.format.BatchFile;
-import io.verbscope.journal.format.Layout;
+import io.verbscope.journal.format.SmallFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The journal's files: Chronicle's, or where that cannot run, plain ones with the same framing. */
+/** Appends batches to the journal's files. */
 final class Journal implements AutoCloseable {
-  private static final int START_OF_A_FILE_BYTES = 256 << 10;
+  private static final ChronicleFormat.Start START = ChronicleFormat.start();
 
   private final OwnFolder folder;
-  private final Consumer<Throwable> onFault;
-  private final List<BatchFile> current = new ArrayList<>();
-  private final List<BatchFile> finished = new ArrayList<>();
-  private @Nullable QueueAppender queue;
-  private @Nullable BatchFile plain;
-  private boolean chronicleHasFailed;
+  private @Nullable BatchFile file;
   private long fileNumber;
+  private long excerpts;
+  private long lastExcerpt;
 
-  Journal(OwnFolder folder, Consumer<Throwable> onFault) {
+  Journal(OwnFolder folder) {
     this.folder = folder;
-    this.onFault = onFault;
   }
 
   /** It may be tried again after a failure. */
   void append(ByteBuffer batch) throws IOException {
-    if (current.isEmpty()) {
-      requireRoomForAFile();
+    BatchFile current = file == null ? beginFile() : file;
+    long offset = current.length();
+    try {
+      current.append(batch);
+    } catch (NoSuchFileException deletedWithItsFolder) {
+      // The drain is about to notice that, and to count what the file had.
+      return;
     }
-    if (!chronicleHasFailed) {
-      try {
-        queue().append(batch);
-        return;
-      } catch (RuntimeException | LinkageError | InternalError | AssertionError fault) {
-        chronicleHasFailed = true;
-        closeQueue();
-        onFault.accept(new Setback("writing the journal without Chronicle Queue", fault));
-      }
+    lastExcerpt = offset;
+    if (excerpts++ == 0) {
+      noteLastExcerpt(current);
     }
-    plain().append(batch);
   }
 
-  /** The next batch begins another file. */
-  void endFile(boolean wasDeleted) {
-    finished.addAll(current);
-    current.clear();
-    plain = null;
+  boolean isFileDeleted() {
+    return file != null && file.isDeleted();
+  }
+
+  boolean hasFile() {
+    return file != null;
+  }
+
+  /** Returns the file that has ended. The next batch begins another. */
+  BatchFile endFile() {
+    BatchFile ended = requireNonNull(file);
+    noteLastExcerpt(ended);
+    writeForTailers(ended, ended.length(), ChronicleFormat.END_OF_FILE);
+    file = null;
     fileNumber++;
-    if (wasDeleted) {
-      closeQueue();
-    } else if (queue != null) {
-      queue.leaveFile();
-    }
-  }
-
-  /** Only after a batch in the next file, with which Chronicle closes the one before. */
-  List<BatchFile> takeFinished() throws IOException {
-    List<BatchFile> files = List.copyOf(finished);
-    finished.clear();
-    for (BatchFile file : files) {
-      file.trim();
-    }
-    return files;
+    return ended;
   }
 
   @Override
   public void close() throws IOException {
-    closeQueue();
-    endFile(false);
-    for (BatchFile file : takeFinished()) {
+    if (file != null) {
+      noteLastExcerpt(file);
       file.close();
     }
   }
 
-  // Chronicle writes the start of a file before its blocks can be claimed.
-  private void requireRoomForAFile() throws IOException {
-    BatchFile trial = BatchFile.create(folder.journal().resolve("room"));
+  private BatchFile beginFile() throws IOException {
+    Path journal = folder.journal();
+    Path metadata = journal.resolve(ChronicleFormat.METADATA_FILE);
+    if (metadata.toFile().length() == 0) {
+      SmallFiles.write(metadata, ChronicleFormat.metadata());
+    }
+    BatchFile next = BatchFile.create(journal.resolve(ChronicleFormat.nameOf(fileNumber)));
     try {
-      trial.claim(0, START_OF_A_FILE_BYTES);
-    } finally {
-      trial.delete();
+      next.write(0, START.bytes());
+    } catch (IOException fault) {
+      next.delete();
+      throw fault;
+    }
+    excerpts = 0;
+    file = next;
+    return next;
+  }
+
+  private void noteLastExcerpt(BatchFile current) {
+    if (excerpts > 0) {
+      writeForTailers(
+          current, START.lastExcerptAt(), ChronicleFormat.lastExcerpt(lastExcerpt, excerpts - 1));
     }
   }
 
-  private QueueAppender queue() throws IOException {
-    if (queue == null) {
-      queue = new QueueAppender(folder.journal(), () -> fileNumber, current::add);
-    }
-    return queue;
-  }
-
-  private BatchFile plain() throws IOException {
-    if (plain == null) {
-      // Its name sorts after Chronicle's, and by its number.
-      String digits = Long.toString(1_000_000_000 + fileNumber).substring(1);
-      plain = BatchFile.create(folder.journal().resolve("plain-" + digits + Layout.BATCHES_SUFFIX));
-      current.add(plain);
-    }
-    return plain;
-  }
-
-  private void closeQueue() {
-    QueueAppender open = queue;
-    queue = null;
+  private static void writeForTailers(BatchFile target, long offset, byte[] bytes) {
     try {
-      if (open != null) {
-        open.close();
-      }
-    } catch (RuntimeException | LinkageError | InternalError fault) {
-      // Its files are whole without that.
+      target.write(offset, bytes);
+    } catch (IOException fault) {
+      // The records are whole without it, and the next batch will meet the same fault.
     }
   }
 }

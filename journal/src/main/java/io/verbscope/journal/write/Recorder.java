@@ -3,69 +3,66 @@ package io.verbscope.journal.write;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.RecorderEvents.ProcessExit;
-import io.verbscope.events.catalog.RecorderEvents.RecordingStopped;
-import io.verbscope.journal.format.Layout;
-import io.verbscope.journal.retention.Retention;
-import io.verbscope.journal.retention.Windows;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one process's recording. */
+/** Writes one process's recording. Only its drain touches the recording's folder. */
 public final class Recorder implements AutoCloseable {
   private final RecorderSettings settings;
   private final Consumer<Throwable> onFault;
+  private final RingMemory memory;
   private final RingPool rings;
   private final DrainThread drain;
-  private final Map<Long, Thread> threads = new ConcurrentHashMap<>();
+  private final Headway headway = new Headway();
+  private final HostQueue hostQueue = new HostQueue();
+  private final KnownThreads threads = new KnownThreads();
   private final StackIds stackIds = new StackIds(this::record);
+  private final OutstandingRequests requests = new OutstandingRequests();
   private final Sample sample;
-  private final HostFile hostFile;
   private volatile boolean draining;
+  private volatile boolean stalled;
   private volatile boolean closed;
 
-  /** Sees each record on the drain's thread. It must not keep the event. */
+  /** Is told on the drain's thread, and must keep nothing that it is given. */
   public interface Listener {
-    void drained(Event event, LongFunction<@Nullable Thread> threads);
+    Listener NONE = new Listener() {};
+
+    /** Sees each record of the journal. */
+    default void drained(Event event, LongFunction<@Nullable Thread> threads) {}
+
+    /**
+     * Sees each batch, also of the host's records.
+     *
+     * @param dispensable whether pruning would keep none of its records
+     */
+    default void stored(ByteBuffer batch, boolean dispensable) {}
   }
 
   /**
-   * Opens a recorder on a folder from {@link RecordingFolders}.
+   * Touches no file yet.
    *
    * @param onFault told of each {@link Setback}, and when storage fails; recording then goes on as
    *     far as the rings allow
    */
   public Recorder(
-      Path folder, RecorderSettings settings, Listener listener, Consumer<Throwable> onFault) {
+      OwnFolder folder, RecorderSettings settings, Listener listener, Consumer<Throwable> onFault) {
     this.settings = settings;
     this.onFault = onFault;
-    rings =
-        new RingPool(
-            folder.resolve(Layout.RINGS), settings, this::shouldWaitForRoom, onFault::accept);
+    memory = new RingMemory(folder);
+    rings = new RingPool(memory, settings, this::shouldWaitForRoom, this::wakeDrain);
     sample = Sample.of(settings.dataShare());
-    Windows windows = new Windows();
-    hostFile = new HostFile(folder, settings.budget().host(), windows);
-    LongFunction<@Nullable Thread> threadById = threads::get;
-    drain =
-        new DrainThread(
-            new OwnFolder(folder, onFault),
-            () -> new Retention(folder, settings.budget(), rings.mostBytes(), windows, onFault),
-            rings,
-            threads,
-            event -> listener.drained(event, threadById),
-            onFault);
+    Storage.Parts parts =
+        new Storage.Parts(folder, memory, settings.budget(), headway, hostQueue, listener, onFault);
+    drain = new DrainThread(parts, rings, threads);
   }
 
-  public HostFile hostFile() {
-    return hostFile;
-  }
-
-  /** Starts the drain. Until then, as in a JVM that never uses RDMA, the control ring is enough. */
-  public synchronized void startDraining() {
+  /** Starts the drain, which makes the recording's folder. */
+  public synchronized void start() {
     if (!draining && !closed) {
       drain.start();
       draining = true;
@@ -75,15 +72,31 @@ public final class Recorder implements AutoCloseable {
   /** A log for the current thread, which should keep it. */
   public ThreadLog newThreadLog() {
     Thread thread = Thread.currentThread();
-    if (!drain.isStopped()) {
-      threads.put(thread.getId(), thread);
+    // A drain that does not get on would never let go of it.
+    if (!drain.isStopped() && !headway.isFailing() && !(stalled && headway.isStalled())) {
+      threads.add(thread);
     }
-    return new ThreadLog(this, rings, sample, thread);
+    return new ThreadLog(this, rings, sample, requests, thread);
   }
 
   /** Writes a rare event, from any thread. Returns false if it was dropped. */
   public boolean record(Event event) {
-    return writeShared(rings.control(), event);
+    return record(event, Priority.CONTROL_PATH);
+  }
+
+  /** Takes records about the host, from any thread. They need no ring. */
+  public void recordHost(List<Event> events) {
+    hostQueue.add(events);
+    drain.wake();
+  }
+
+  /** Notes that a call went unrecorded. It needs next to no stack, and no heap. */
+  public void missedCall() {
+    long now = System.nanoTime();
+    drain.lastMiss = now;
+    if (drain.firstMiss == 0) {
+      drain.firstMiss = now;
+    }
   }
 
   /** Waits, but not for ever, until the journal and the listener have all that was written. */
@@ -99,53 +112,73 @@ public final class Recorder implements AutoCloseable {
     end(ProcessExit.TYPE);
   }
 
-  /** Ends a recording that has no ring yet, without an exit record. Returns false if it has one. */
-  public synchronized boolean closeIfUnused() {
-    if (!draining && rings.stopIfEmpty()) {
-      closed = true;
-      return true;
-    }
-    return false;
-  }
-
-  /** As {@link #close}, in a process that runs on. */
-  public void stop() {
-    end(RecordingStopped.TYPE);
-  }
-
-  private synchronized void end(EventType lastRecord) {
+  /** Ends the recording with this record. Returns whether its folder has got everything. */
+  public synchronized boolean end(EventType lastRecord) {
     if (closed) {
-      return;
+      return false;
     }
-    rings.stopGrowing();
-    // One that is merely slow will still write the record.
-    if (draining && (drain.close(lastRecord) || !drain.isStopped())) {
-      closed = true;
-      return;
+    start();
+    rings.close();
+    boolean isWhole = drain.close(lastRecord);
+    if (!isWhole && !rings.all().isEmpty()) {
+      rings.control().offerOnce(new Event(lastRecord).reset(System.nanoTime(), 0), 0);
+      leaveRings();
     }
-    synchronized (rings.control()) {
-      record(new Event(lastRecord).reset(System.nanoTime(), 0));
-      closed = true;
+    closed = true;
+    return isWhole;
+  }
+
+  boolean record(Event event, Priority priority) {
+    if (closed) {
+      return false;
     }
+    LiveRing control = rings.control();
+    boolean isWritten = control.offer(event, priority.wordsLeftFreeIn(control));
+    if (!isWritten) {
+      control.drop(event);
+    }
+    return isWritten;
+  }
+
+  /** For a failure whose own ring is full. One that finds no room here either is not counted. */
+  boolean rescue(Event event, Priority priority) {
+    LiveRing control = rings.control();
+    return !closed && control.offerOnce(event, priority.wordsLeftFreeIn(control));
+  }
+
+  long idOf(String stack, long time, Priority priority) {
+    return stackIds.idOf(stack, time, priority);
+  }
+
+  private void leaveRings() {
+    Path left = memory.folder();
+    String rest = left == null ? "are lost" : "are in " + left;
+    onFault.accept(new Setback("the recording could not be ended; its last records " + rest, null));
     try {
-      rings.control().shrink();
-    } catch (IOException e) {
-      onFault.accept(e);
+      if (drain.isStopped()) {
+        memory.unlock();
+      }
+    } catch (IOException fault) {
+      onFault.accept(fault);
     }
   }
 
-  boolean writeShared(RingFile ring, Event event) {
-    synchronized (ring) {
-      return !closed && ring.writer.write(event);
-    }
-  }
-
-  long idOf(String stack, long time) {
-    return stackIds.idOf(stack, time);
+  private void wakeDrain() {
+    drain.wake();
   }
 
   // Asked even when nobody would wait, so that a stall is reported.
   private boolean shouldWaitForRoom() {
-    return draining && drain.getsOn() && settings.blockWhenFull();
+    if (!draining || drain.isStopped() || headway.isFailing()) {
+      return false;
+    }
+    boolean wasStalled = stalled;
+    stalled = headway.isStalled();
+    if (stalled && !wasStalled) {
+      onFault.accept(
+          new Setback(
+              "the drain has stalled, so what does not fit in the rings is only counted", null));
+    }
+    return !stalled && settings.blockWhenFull();
   }
 }

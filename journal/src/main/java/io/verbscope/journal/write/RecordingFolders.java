@@ -4,45 +4,34 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.format.Manifest;
+import io.verbscope.journal.format.SmallFiles;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 
 /** Creates the folder of one process's recording. */
 public final class RecordingFolders {
   private static final int MAX_NAME_PART = 60;
   private static final int MAX_ATTEMPTS = 10_000;
   // Recordings hold remote keys.
-  private static final FileAttribute<?> OWNER_ONLY =
+  static final FileAttribute<?> OWNER_ONLY =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+
+  private static final int STICKY = 01000;
+  private static final int GROUP_WRITES = 020;
+  private static final int OTHERS_WRITE = 02;
 
   private RecordingFolders() {}
 
   /** Makes {@code out/APPLICATION-HOST-PID}, with a number added if that is taken. */
   public static Path create(Path out, Manifest manifest) throws IOException {
-    // Not owner-only: processes of several users may share it.
-    if (!Files.isDirectory(out)) {
-      Files.createDirectories(out);
-    }
-    String name = prefixOf(manifest) + plain(manifest.host()) + "-" + manifest.pid();
-    for (int attempt = 1; ; attempt++) {
-      Path folder = out.resolve(attempt == 1 ? name : name + "-" + attempt);
-      try {
-        Files.createDirectory(folder, OWNER_ONLY);
-      } catch (FileAlreadyExistsException taken) {
-        if (attempt == MAX_ATTEMPTS) {
-          throw taken;
-        }
-        continue;
-      }
-      Files.createDirectory(folder.resolve(Layout.RINGS), OWNER_ONLY);
-      Files.createDirectory(folder.resolve(Layout.JOURNAL), OWNER_ONLY);
-      manifest.write(folder);
-      return folder;
-    }
+    Path folder = claim(out, manifest);
+    fill(folder, manifest.toBytes(Map.of()));
+    return folder;
   }
 
   /** How the names of all this application's recordings begin. */
@@ -50,9 +39,58 @@ public final class RecordingFolders {
     return plain(manifest.application()) + "-";
   }
 
-  static void makeAgain(Path folder) throws IOException {
-    Files.createDirectories(requireNonNull(folder.toAbsolutePath().getParent()));
+  /** Makes the folder, and nothing in it. */
+  static Path claim(Path out, Manifest manifest) throws IOException {
+    share(out.toAbsolutePath());
+    String name = prefixOf(manifest) + plain(manifest.host()) + "-" + manifest.pid();
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return Files.createDirectory(
+            out.resolve(attempt == 1 ? name : name + "-" + attempt), OWNER_ONLY);
+      } catch (FileAlreadyExistsException taken) {
+        if (attempt == MAX_ATTEMPTS) {
+          throw taken;
+        }
+      }
+    }
+  }
+
+  /** Makes whatever is missing of an empty recording, its folder included. */
+  static void fill(Path folder, byte[] manifest) throws IOException {
+    share(requireNonNull(folder.toAbsolutePath().getParent()));
     Files.createDirectories(folder.resolve(Layout.RINGS), OWNER_ONLY);
+    Files.createDirectories(folder.resolve(Layout.JOURNAL), OWNER_ONLY);
+    SmallFiles.write(folder.resolve(Layout.MANIFEST), manifest);
+  }
+
+  /**
+   * Makes a folder that whoever could have made it can use. As in {@code /tmp}, each of them can
+   * remove only their own entries.
+   */
+  private static void share(Path folder) throws IOException {
+    Path parent = folder.getParent();
+    if (parent == null || Files.isDirectory(folder)) {
+      return;
+    }
+    share(parent);
+    try {
+      Files.createDirectory(folder);
+    } catch (FileAlreadyExistsException taken) {
+      if (Files.isDirectory(folder)) {
+        return;
+      }
+      throw taken;
+    }
+    try {
+      int above = (Integer) Files.getAttribute(parent, "unix:mode");
+      int shared = (above & OTHERS_WRITE) != 0 ? 077 : (above & GROUP_WRITES) != 0 ? 070 : 0;
+      if (shared != 0) {
+        int own = (Integer) Files.getAttribute(folder, "unix:mode");
+        Files.setAttribute(folder, "unix:mode", (own & 07777) | shared | STICKY);
+      }
+    } catch (IOException withoutModes) {
+      // Some file systems have one mode for everything.
+    }
   }
 
   private static String plain(String text) {

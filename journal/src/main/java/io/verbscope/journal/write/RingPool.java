@@ -1,14 +1,15 @@
 package io.verbscope.journal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.journal.format.Ring;
-import java.io.IOException;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,93 +20,110 @@ import org.jspecify.annotations.Nullable;
 final class RingPool {
   private static final int MAX_OWNED_RINGS = 32;
   private static final int RINGS_MADE_FREELY = 4;
+  private static final int LEAST_CONTROL_BYTES = 1 << 20;
+  // Rings count against a container's memory, which is sized by the heap.
+  private static final int HEAP_BYTES_FOR_A_RING_BYTE = 16;
 
-  private final Path folder;
+  private final RingMemory memory;
   private final int ringBytes;
   private final int mostOwned;
   private final BooleanSupplier waitForRoom;
-  private final Consumer<IOException> onFault;
-  private final List<RingFile> all = new CopyOnWriteArrayList<>();
-  private final Deque<RingFile> free = new ArrayDeque<>();
-  private volatile @Nullable RingFile control;
-  private @Nullable RingFile shared;
+  private final Runnable onFirstRing;
+  private final SpinLock lock = new SpinLock();
+  private final List<LiveRing> all = new CopyOnWriteArrayList<>();
+  private final Deque<LiveRing> free = new ArrayDeque<>();
+  private volatile @Nullable LiveRing control;
+  private volatile @Nullable LiveRing shared;
   private int owned;
-  private boolean mayGrow = true;
+  private boolean isClosed;
 
   RingPool(
-      Path folder,
+      RingMemory memory,
       RecorderSettings settings,
       BooleanSupplier waitForRoom,
-      Consumer<IOException> onFault) {
-    this.folder = folder;
-    ringBytes = settings.ringBytes();
-    // Two are not owned: the control ring and the shared one.
-    mostOwned =
-        (int) Math.max(1, Math.min(MAX_OWNED_RINGS, settings.budget().rings() / ringBytes - 2));
+      Runnable onFirstRing) {
+    this.memory = memory;
     this.waitForRoom = waitForRoom;
-    this.onFault = onFault;
+    this.onFirstRing = onFirstRing;
+    ringBytes = settings.ringBytes();
+    long byHeap = Runtime.getRuntime().maxMemory() / HEAP_BYTES_FOR_A_RING_BYTE / ringBytes;
+    // Two are not owned: the control ring and the shared one.
+    long byBudget = settings.budget().rings() / ringBytes - 2;
+    long most = Math.min(byBudget, Math.max(RINGS_MADE_FREELY, byHeap));
+    mostOwned = (int) Math.max(1, Math.min(MAX_OWNED_RINGS, most));
   }
 
   // Made at first use: mapping a file loads the JDK's networking, which an application may yet want
   // to configure.
-  RingFile control() {
-    RingFile ring = control;
-    return ring == null ? createControl() : ring;
-  }
-
-  /** What all rings together may come to. */
-  long mostBytes() {
-    return (mostOwned + 2L) * (Ring.HEADER_BYTES + ringBytes);
+  LiveRing control() {
+    LiveRing ring = control;
+    return ring == null ? locked(this::controlOrNew) : ring;
   }
 
   /** The control ring comes first. */
-  List<RingFile> all() {
+  List<LiveRing> all() {
     return all;
   }
 
-  /** A ring for this thread's data path. If it has no owner, writers must lock it. */
-  synchronized RingFile lease(Thread thread) {
-    RingFile lastResort = control();
-    if (!isVirtual(thread)) {
-      RingFile own = free.poll();
-      if (own == null
-          && owned < mostOwned
-          && (owned < RINGS_MADE_FREELY || !isOneAboutToBeFree())) {
-        own = grow();
-        owned++;
-      }
-      if (own != null) {
-        own.ring.owner(thread.getId());
-        own.ring.mark(System.nanoTime());
-        own.owner = thread;
-        return own;
-      }
-    }
-    if (shared == null) {
-      shared = grow();
-    }
-    return shared == null ? lastResort : shared;
+  /** A ring for this thread's data path. */
+  LiveRing lease(Thread thread) {
+    control();
+    LiveRing own = isVirtual(thread) ? null : locked(() -> ownRingFor(thread));
+    LiveRing ring = own == null ? shared : own;
+    return ring == null ? locked(this::sharedOrNew) : ring;
   }
 
-  synchronized void giveBack(RingFile ring) {
+  void giveBack(LiveRing ring) {
     ring.owner = null;
-    free.push(ring);
+    locked(() -> free.offerFirst(ring));
   }
 
-  synchronized boolean stopIfEmpty() {
-    mayGrow &= !all.isEmpty();
-    return all.isEmpty();
+  /** A ring that is asked for afterwards is read by nobody. */
+  void close() {
+    locked(() -> isClosed = true);
   }
 
-  synchronized void stopGrowing() {
-    // The exit record needs it.
-    createControl();
-    mayGrow = false;
+  private <T extends @Nullable Object> T locked(Supplier<T> work) {
+    lock.lock();
+    try {
+      return work.get();
+    } finally {
+      lock.held = false;
+    }
   }
 
-  // Threads that come and go must not each cost a file.
+  private LiveRing controlOrNew() {
+    if (control == null) {
+      control = grow(Math.max(ringBytes, LEAST_CONTROL_BYTES));
+      onFirstRing.run();
+    }
+    return requireNonNull(control);
+  }
+
+  private LiveRing sharedOrNew() {
+    if (shared == null) {
+      shared = grow(ringBytes);
+    }
+    return requireNonNull(shared);
+  }
+
+  private @Nullable LiveRing ownRingFor(Thread thread) {
+    LiveRing own = free.poll();
+    if (own == null && owned < mostOwned && (owned < RINGS_MADE_FREELY || !isOneAboutToBeFree())) {
+      own = grow(ringBytes);
+      owned++;
+    }
+    if (own != null) {
+      own.ring.owner(thread.getId());
+      own.ring.mark(System.nanoTime());
+      own.owner = thread;
+    }
+    return own;
+  }
+
+  // Threads that come and go must not each cost a ring.
   private boolean isOneAboutToBeFree() {
-    for (RingFile ring : all) {
+    for (LiveRing ring : all) {
       Thread owner = ring.owner;
       if (owner != null && !owner.isAlive()) {
         return true;
@@ -114,32 +132,15 @@ final class RingPool {
     return false;
   }
 
-  private synchronized RingFile createControl() {
-    RingFile ring = control;
-    if (ring == null) {
-      ring = grow();
+  private LiveRing grow(int bytes) {
+    int id = all.size() + 1;
+    if (isClosed) {
+      ByteBuffer unread = PrivateMemory.allocate(Ring.HEADER_BYTES + Ring.MIN_BYTES);
+      return new LiveRing(Ring.format(unread, id), () -> false);
     }
-    if (ring == null) {
-      ring = RingFile.inMemory(Ring.CONTROL_RING_ID, waitForRoom);
-      all.add(ring);
-    }
-    control = ring;
+    LiveRing ring = new LiveRing(memory.newRing(id, bytes), waitForRoom);
+    all.add(ring);
     return ring;
-  }
-
-  private @Nullable RingFile grow() {
-    if (!mayGrow) {
-      return null;
-    }
-    try {
-      RingFile ring = RingFile.create(folder, all.size() + 1, ringBytes, waitForRoom);
-      all.add(ring);
-      return ring;
-    } catch (IOException e) {
-      mayGrow = false;
-      onFault.accept(e);
-      return null;
-    }
   }
 
   // Thread.isVirtual is not in Java 17.

@@ -5,21 +5,21 @@ import io.verbscope.events.catalog.RecorderEvents.StackText;
 import io.verbscope.journal.retention.Retention;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 
 /** Gives each stack a number, and writes its text once for all threads. */
 final class StackIds {
   private record Written(long id, long time) {}
 
-  private final Predicate<Event> controlRing;
+  private final BiPredicate<Event, Priority> controlRing;
   private final Map<String, Written> known = new HashMap<>();
   private long latestId;
 
-  StackIds(Predicate<Event> controlRing) {
+  StackIds(BiPredicate<Event, Priority> controlRing) {
     this.controlRing = controlRing;
   }
 
-  synchronized long idOf(String stack, long time) {
+  synchronized long idOf(String stack, long time, Priority priority) {
     Written written = known.get(stack);
     // A stack is defined no later than its first use.
     if (written != null
@@ -29,7 +29,7 @@ final class StackIds {
     }
     long id = ++latestId;
     Event text = new Event(StackText.TYPE).reset(time, 0);
-    if (controlRing.test(text.set(StackText.ID, id).set(StackText.FRAMES, stack))) {
+    if (controlRing.test(text.set(StackText.ID, id).set(StackText.FRAMES, stack), priority)) {
       if (known.size() == Retention.REUSED_STACKS) {
         known.clear();
       }

@@ -4,30 +4,46 @@ import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.EventType.Kind;
 import io.verbscope.events.Field;
+import io.verbscope.events.catalog.Failures;
 import io.verbscope.events.catalog.RecorderEvents.ThreadName;
 import io.verbscope.journal.format.DirectRecord;
 import io.verbscope.journal.format.Ring;
 import io.verbscope.journal.format.RingWriter;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's way into the recording. Only that thread may use it. */
 public final class ThreadLog {
   private static final int CALLS_BETWEEN_REQUESTS_FOR_A_RING = 64;
+  // A broken connection fails thousands of requests, and the first few say it all.
+  private static final int ERRORS_PER_SECOND = 16;
+  private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
   private final Recorder recorder;
   private final RingPool rings;
   private final Thread thread;
   private final long threadId;
   private final Sample sample;
+  private final OutstandingRequests requests;
+  private final Event introduction = new Event(ThreadName.TYPE);
+  private @Nullable String introducedName;
   private @Nullable String recordedName;
-  private @Nullable RingFile dataRing;
+  private @Nullable LiveRing dataRing;
   // The data ring, if this thread has it to itself.
   private @Nullable RingWriter own;
   // That writer's ring, one load nearer: a call's cost is mostly such chains of loads.
   private @Nullable Ring ownRing;
   private int sharedCalls;
+  private long errorWindowStart;
+  private int errorsInWindow;
 
-  ThreadLog(Recorder recorder, RingPool rings, Sample sample, Thread thread) {
+  ThreadLog(
+      Recorder recorder,
+      RingPool rings,
+      Sample sample,
+      OutstandingRequests requests,
+      Thread thread) {
+    this.requests = requests;
     this.sample = sample;
     this.recorder = recorder;
     this.rings = rings;
@@ -39,45 +55,60 @@ public final class ThreadLog {
   public void recordCall(Event event) {
     event.threadId(threadId);
     introduceThread(event.time());
+    requests.accept(event);
+    Priority priority = event.failed() ? priorityOf(event) : Priority.CONTROL_PATH;
     String stack = event.stack();
     if (stack != null) {
-      event.set(Field.STACK_ID, recorder.idOf(stack, event.time()));
+      event.set(Field.STACK_ID, recorder.idOf(stack, event.time(), priority));
     }
     if (event.type().kind() != Kind.DATA) {
-      recorder.record(event);
-    } else if (event.failed() || !leavesOut(event.time(), event.duration())) {
+      recorder.record(event, priority == Priority.ERROR ? priority : Priority.CONTROL_PATH);
+    } else if (event.failed()) {
+      writeFailure(event, priority);
+    } else if (!leavesOut(event.time(), event.duration())) {
       writeData(event);
     }
   }
 
   /** Counts a data-path call that succeeded, and returns true, if it is outside the sample. */
-  public boolean leavesOut(long time, long duration) {
+  private boolean leavesOut(long time, long duration) {
     if (sample.has(time)) {
       return false;
     }
-    RingFile ring = dataRing();
+    LiveRing ring = dataRing();
     if (own != null) {
       own.leaveOut(time);
       markAfter(time + duration);
     } else {
-      synchronized (ring) {
-        ring.writer.leaveOut(time);
-      }
+      ring.leaveOut(time);
     }
     return true;
   }
 
   /**
-   * A quicker way to write a data-path call that succeeded, and is in the sample. Returns null if
-   * it takes {@link #recordCall}.
+   * A quicker way to write a data-path call that succeeded. Returns null if it takes {@link
+   * #recordCall}.
    */
   public @Nullable DirectRecord beginDirect(EventType call, long time, long duration) {
-    if (own == null) {
+    if (own == null || !sample.has(time)) {
       return null;
     }
     introduceThread(time);
     markAfter(time + duration);
     return own.beginDirect(call, time, duration, threadId);
+  }
+
+  /** Publishes the direct record of a request that a queue has accepted. */
+  public void publishPost(
+      DirectRecord post, OutstandingRequests.WorkQueue queue, long handle, long number) {
+    post.publish();
+    requests.posted(post, queue, handle, number);
+  }
+
+  /** Publishes the direct record of a completion. */
+  public void publishCompletion(DirectRecord completion, long cq, long qpNumber, long opcode) {
+    completion.publish();
+    requests.succeeded(cq, qpNumber, opcode, threadId);
   }
 
   /** Writes a frequent event that is no call. */
@@ -123,14 +154,39 @@ public final class ThreadLog {
       ownRing.countEmptyPoll();
       return;
     }
-    RingFile shared = dataRing();
-    synchronized (shared) {
-      shared.ring.countEmptyPoll();
+    dataRing().countEmptyPoll();
+  }
+
+  private Priority priorityOf(Event failure) {
+    if (!Failures.isError(failure)) {
+      return Priority.ROUTINE_FAILURE;
     }
+    if (errorsInWindow == 0 || failure.time() - errorWindowStart > SECOND) {
+      errorWindowStart = failure.time();
+      errorsInWindow = 0;
+    }
+    return errorsInWindow++ < ERRORS_PER_SECOND ? Priority.ERROR : Priority.ROUTINE_FAILURE;
   }
 
   private void writeData(Event event) {
-    write(dataRing(), event);
+    LiveRing ring = dataRing();
+    if (!ring.offer(event, 0)) {
+      ring.drop(event);
+    }
+    markAfter(event.endTime());
+  }
+
+  private void writeFailure(Event event, Priority priority) {
+    LiveRing ring = dataRing();
+    if (!ring.offer(event, 0)) {
+      Event name = introductionIfDue(event.time());
+      if (name != null) {
+        recorder.rescue(name, priority);
+      }
+      if (!recorder.rescue(event, priority)) {
+        ring.drop(event);
+      }
+    }
     markAfter(event.endTime());
   }
 
@@ -138,10 +194,6 @@ public final class ThreadLog {
     if (ownRing != null) {
       ownRing.mark(time + 1);
     }
-  }
-
-  private boolean write(RingFile ring, Event event) {
-    return own != null ? own.write(event) : recorder.writeShared(ring, event);
   }
 
   // A thread changes rings only here, between calls, so that one call's records stay together.
@@ -154,7 +206,7 @@ public final class ThreadLog {
     }
   }
 
-  private RingFile dataRing() {
+  private LiveRing dataRing() {
     if (dataRing == null) {
       long now = System.nanoTime();
       dataRing = rings.lease(thread);
@@ -165,17 +217,27 @@ public final class ThreadLog {
     return dataRing;
   }
 
+  private void introduceThread(long time) {
+    Event name = introductionIfDue(time);
+    // Some pools rename a thread for every task, so this keeps out of the control ring if it can.
+    if (name != null && (dataRing == null ? recorder.record(name) : dataRing.offer(name, 0))) {
+      recordedName = introducedName;
+    }
+  }
+
   // Thread.getName returns the same object until the thread is renamed.
   @SuppressWarnings("ReferenceEquality")
-  private void introduceThread(long time) {
+  private @Nullable Event introductionIfDue(long time) {
     String name = thread.getName();
-    if (name != recordedName) {
-      Event introduction = new Event(ThreadName.TYPE).reset(time, 0).set(ThreadName.NAME, name);
-      introduction.threadId(threadId);
-      // Some pools rename a thread for every task, so this keeps out of the control ring if it can.
-      if (dataRing == null ? recorder.record(introduction) : write(dataRing, introduction)) {
-        recordedName = name;
-      }
+    if (name == recordedName) {
+      return null;
     }
+    // While the ring is full this is tried at every call, and must make no garbage.
+    if (name != introducedName) {
+      introducedName = name;
+      introduction.set(ThreadName.NAME, name).threadId(threadId);
+    }
+    introduction.time(time);
+    return introduction;
   }
 }

@@ -1,4 +1,4 @@
-/** From a calling thread's ring to the Chronicle Queue. Internal to verbscope. */
+/** From a calling thread's ring to the the journal. Internal to verbscope. */
 @NullMarked
 package io.verbscope.journal.write;
 

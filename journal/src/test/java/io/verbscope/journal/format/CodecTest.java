@@ -22,11 +22,11 @@ class CodecTest {
   void aRingGivesBackWhatWasWrittenLapAfterLap(@ForAll long seed) throws DamagedDataException {
     SplittableRandom random = new SplittableRandom(seed);
     Ring ring = Ring.format(ringMemory(), 2);
-    RingWriter writer = new RingWriter(ring, () -> false);
+    RingWriter writer = new RingWriter(ring);
     ReusedEvents reused = new ReusedEvents();
     while (ring.written() < 3L * ring.capacity()) {
       Event event = randomEvent(random);
-      assertThat(writer.write(event)).isTrue();
+      assertThat(writer.offer(event, 0)).isTrue();
       Event read = RingCodec.read(ring, ring.drained(), ring.written(), reused);
       assertThat(describe(read)).isEqualTo(describe(event));
       ring.release(ring.drained() + RingCodec.wordsOf(read));
@@ -42,10 +42,10 @@ class CodecTest {
     event.flags(0);
     ByteBuffer expected = ringMemory();
     ByteBuffer actual = ringMemory();
-    RingWriter usual = new RingWriter(Ring.format(expected, 2), () -> false);
-    RingWriter direct = new RingWriter(Ring.format(actual, 2), () -> false);
-    usual.write(first);
-    direct.write(first);
+    RingWriter usual = new RingWriter(Ring.format(expected, 2));
+    RingWriter direct = new RingWriter(Ring.format(actual, 2));
+    usual.offer(first, 0);
+    direct.offer(first, 0);
 
     DirectRecord record =
         direct.beginDirect(event.type(), event.time(), event.duration(), event.threadId());
@@ -57,7 +57,7 @@ class CodecTest {
       }
     }
     record.publish();
-    usual.write(event);
+    usual.offer(event, 0);
 
     assertThat(actual).isEqualTo(expected);
   }
@@ -67,7 +67,7 @@ class CodecTest {
     SplittableRandom random = new SplittableRandom(seed);
     ByteBuffer memory = ringMemory();
     Ring ring = Ring.format(memory, 2);
-    new RingWriter(ring, () -> false).write(randomEvent(random));
+    new RingWriter(ring).offer(randomEvent(random), 0);
     flipBit(memory, Ring.HEADER_BYTES + random.nextInt((int) ring.written() * Long.BYTES), random);
 
     assertThatThrownBy(() -> RingCodec.read(ring, 0, ring.written(), Event::new))

@@ -1,6 +1,5 @@
 package io.verbscope.agent.ffm.calls;
 
-import io.verbscope.agent.probe.AddressMap;
 import io.verbscope.agent.probe.Fuse;
 import io.verbscope.agent.probe.Steps;
 import io.verbscope.agent.probe.Verb;
@@ -9,6 +8,7 @@ import io.verbscope.agent.verbs.Convention;
 import io.verbscope.agent.verbs.FirstSight;
 import io.verbscope.agent.verbs.PostSteps;
 import io.verbscope.agent.verbs.Stubs;
+import io.verbscope.journal.format.AddressMap;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package io.verbscope.agent.ffm.calls;
 
-import io.verbscope.agent.probe.AddressMap;
+import io.verbscope.journal.format.AddressMap;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;

@@ -1,4 +1,4 @@
-package io.verbscope.analyzer.export;
+package io.verbscope.events.jfr;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,7 +32,7 @@ final class JfrMetadata {
   record Member(String type, String name, boolean isArray, List<AnnotationElement> annotations) {
     static Member of(String type, String name, String label, AnnotationElement... units) {
       List<AnnotationElement> annotations = new ArrayList<>(List.of(units));
-      annotations.addFirst(new AnnotationElement(Label.class, label));
+      annotations.add(0, new AnnotationElement(Label.class, label));
       return new Member(type, name, false, annotations);
     }
 
@@ -172,6 +172,6 @@ final class JfrMetadata {
   }
 
   private static int indexOf(String text, Map<String, Integer> strings) {
-    return strings.computeIfAbsent(text, _ -> strings.size());
+    return strings.computeIfAbsent(text, unused -> strings.size());
   }
 }

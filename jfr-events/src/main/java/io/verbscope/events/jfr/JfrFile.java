@@ -1,11 +1,9 @@
-package io.verbscope.analyzer.export;
+package io.verbscope.events.jfr;
 
-import io.verbscope.analyzer.export.JfrMetadata.Member;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.EventType.Kind;
-import io.verbscope.events.jfr.JfrColumn;
-import io.verbscope.events.jfr.JfrSchema;
+import io.verbscope.events.jfr.JfrMetadata.Member;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -21,12 +19,13 @@ import jdk.jfr.Label;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Timespan;
 import jdk.jfr.Timestamp;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes records as the agent's JFR events, a chunk at a time. Mission Control's writer would hold
  * the whole file in memory. A tick is a nanosecond since the file's start.
  */
-final class JfrFile {
+public final class JfrFile {
   private static final int HEADER_BYTES = 68;
   private static final int MAGIC = 0x464c5200;
   private static final int VERSION_2_1 = 0x0002_0001;
@@ -68,8 +67,12 @@ final class JfrFile {
   private long latestStart;
   private long latestEnd;
 
-  /** {@code origin} is a time of the records' clock that is no later than any of them. */
-  JfrFile(OutputStream out, String folderName, long origin, long originEpochNanos, int chunkBytes) {
+  /**
+   * {@code origin} is a time of the records' clock that is no later than any of them. The stream is
+   * flushed after each chunk.
+   */
+  public JfrFile(
+      OutputStream out, String folderName, long origin, long originEpochNanos, int chunkBytes) {
     this.out = out;
     this.folderName = folderName;
     this.origin = origin;
@@ -77,24 +80,19 @@ final class JfrFile {
     this.chunkBytes = chunkBytes;
   }
 
-  void add(Event event) throws IOException {
+  public void add(Event event) throws IOException {
     if (chunk.size() >= chunkBytes) {
       endChunk(latestStart, 0);
     }
     EventType type = event.type();
     Variety variety =
         new Variety(type.id(), type.kind() == Kind.DATA && event.failed(), event.isEntry());
-    Declared jfrType = declared.computeIfAbsent(variety, _ -> declare(type, variety));
+    Declared jfrType = declared.computeIfAbsent(variety, unused -> declare(type, variety));
     long thread = constants.thread(event.threadId(), event.threadName());
     body.clear().number(jfrType.id).number(event.time() - origin).number(event.duration());
     body.number(thread).number(constants.stack(event.stack()));
     for (JfrColumn column : jfrType.columns) {
-      switch (column.value().apply(event)) {
-        case Long number -> body.number(number);
-        case Boolean truth -> body.truth(truth);
-        case String text -> body.text(text);
-        case null, default -> body.text(null);
-      }
+      addValue(column.value().apply(event));
     }
     if (JfrSchema.hasCallingThread(type)) {
       body.number(thread);
@@ -104,15 +102,32 @@ final class JfrFile {
     latestEnd = Math.max(latestEnd, event.endTime() - origin);
   }
 
-  void finish() throws IOException {
+  /** Ends a chunk, so that what was added can be read. */
+  public void flush() throws IOException {
+    if (chunk.size() > 0) {
+      endChunk(latestStart, 0);
+    }
+  }
+
+  public void finish() throws IOException {
     endChunk(latestEnd, LAST_CHUNK);
+  }
+
+  private void addValue(@Nullable Object value) {
+    if (value instanceof Long number) {
+      body.number(number);
+    } else if (value instanceof Boolean truth) {
+      body.truth(truth);
+    } else {
+      body.text((String) value);
+    }
   }
 
   private void endChunk(long end, int flags) throws IOException {
     body.clear().number(recordingType).number(end).number(0).number(0).number(0).text(folderName);
     chunk.event(body);
     long constantsAt = HEADER_BYTES + (long) chunk.size();
-    chunk.event(constants.toEvent(end, metadata));
+    chunk.event(constants.takeEvent(end, metadata));
     long metadataAt = HEADER_BYTES + (long) chunk.size();
     chunk.event(metadata.toEvent(end));
 
@@ -120,10 +135,14 @@ final class JfrFile {
     header.putLong(HEADER_BYTES + (long) chunk.size()).putLong(constantsAt).putLong(metadataAt);
     header.putLong(originEpochNanos + chunkStart).putLong(end - chunkStart);
     header.putLong(chunkStart).putLong(TICKS_PER_SECOND).putInt(COMPRESSED_NUMBERS | flags);
-    out.write(header.array());
-    chunk.writeTo(out);
-    chunk.clear();
     chunkStart = end;
+    try {
+      out.write(header.array());
+      chunk.writeTo(out);
+      out.flush();
+    } finally {
+      chunk.clear();
+    }
   }
 
   private Declared declare(EventType type, Variety variety) {

@@ -1,36 +1,36 @@
-package io.verbscope.analyzer.export;
+package io.verbscope.events;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
 /** A growing buffer, which unlike the JDK's takes no lock for each byte. */
-final class Bytes {
+public final class Bytes {
   private byte[] buffer = new byte[64];
   private int size;
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  void clear() {
+  public void clear() {
     size = 0;
   }
 
-  void add(int value) {
+  public void add(int value) {
     makeRoom(1);
     buffer[size++] = (byte) value;
   }
 
-  void add(byte[] values) {
+  public void add(byte[] values) {
     add(values, values.length);
   }
 
-  void add(Bytes other) {
+  public void add(Bytes other) {
     add(other.buffer, other.size);
   }
 
-  void writeTo(OutputStream out) throws IOException {
+  public void writeTo(OutputStream out) throws IOException {
     out.write(buffer, 0, size);
   }
 

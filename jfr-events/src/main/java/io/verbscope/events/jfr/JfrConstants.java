@@ -1,4 +1,4 @@
-package io.verbscope.analyzer.export;
+package io.verbscope.events.jfr;
 
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads and stacks that events refer to by number. A number means the same in every chunk,
- * since the JDK's reader carries them over.
+ * The threads and stacks that events refer to by number. No number is given out twice, since the
+ * JDK's reader carries them from one chunk into the next.
  */
 final class JfrConstants {
   private static final long NONE = 0;
@@ -30,6 +30,7 @@ final class JfrConstants {
   }
 
   private final Map<String, Pool> pools = new LinkedHashMap<>();
+  private long latestNumber;
 
   long thread(long id, @Nullable String name) {
     if (id == 0) {
@@ -46,14 +47,15 @@ final class JfrConstants {
     return frames == null ? NONE : numberOf(JfrMetadata.STACK, frames, out -> stack(frames, out));
   }
 
-  /** The body of the event that has every constant so far. */
-  JfrBytes toEvent(long time, JfrMetadata metadata) {
+  /** The body of the event that has the constants of this chunk. The next begins without any. */
+  JfrBytes takeEvent(long time, JfrMetadata metadata) {
     JfrBytes event = new JfrBytes().number(CHECKPOINT_EVENT).number(time).number(0);
     long distanceToEarlierOne = 0;
     event.number(distanceToEarlierOne).truth(true).number(pools.size());
     pools.forEach(
         (type, pool) ->
             event.number(metadata.idOf(type)).number(pool.numbers.size()).add(pool.entries));
+    pools.clear();
     return event;
   }
 
@@ -91,12 +93,12 @@ final class JfrConstants {
   }
 
   private long numberOf(String type, Object key, Consumer<JfrBytes> fields) {
-    Pool pool = pools.computeIfAbsent(type, _ -> new Pool());
+    Pool pool = pools.computeIfAbsent(type, unused -> new Pool());
     Long known = pool.numbers.get(key);
     if (known != null) {
       return known;
     }
-    long number = pool.numbers.size() + 1L;
+    long number = ++latestNumber;
     pool.numbers.put(key, number);
     fields.accept(pool.entries.number(number));
     return number;

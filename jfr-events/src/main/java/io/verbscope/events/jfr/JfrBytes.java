@@ -1,7 +1,8 @@
-package io.verbscope.analyzer.export;
+package io.verbscope.events.jfr;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.verbscope.events.Bytes;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;

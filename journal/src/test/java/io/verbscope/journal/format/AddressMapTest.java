@@ -1,4 +1,4 @@
-package io.verbscope.agent.probe;
+package io.verbscope.journal.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,12 +1,18 @@
-package io.verbscope.agent.host;
+package io.verbscope.journal.format;
 
 import static java.util.Objects.requireNonNull;
 
-/** Starts threads beside the JVM's own, where no thread group of the application counts them. */
+/** Makes threads beside the JVM's own, where no thread group of the application counts them. */
 public final class AgentThreads {
   private AgentThreads() {}
 
   public static Thread start(String name, Runnable work) {
+    Thread thread = create(name, work);
+    thread.start();
+    return thread;
+  }
+
+  public static Thread create(String name, Runnable work) {
     ThreadGroup group = requireNonNull(Thread.currentThread().getThreadGroup());
     while (group.getParent() != null) {
       group = group.getParent();
@@ -16,7 +22,6 @@ public final class AgentThreads {
     thread.setContextClassLoader(AgentThreads.class.getClassLoader());
     // With no memory left even to report a fault, the application's handler must not hear of it.
     thread.setUncaughtExceptionHandler(AgentThreads::ignore);
-    thread.start();
     return thread;
   }
 

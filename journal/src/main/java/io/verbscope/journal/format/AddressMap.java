@@ -1,4 +1,4 @@
-package io.verbscope.agent.probe;
+package io.verbscope.journal.format;
 
 import java.util.ArrayList;
 import java.util.List;
