@@ -5,6 +5,8 @@
 module io.verbscope.verbs {
   requires static org.jspecify;
   requires io.verbscope.host;
+  // For ArenaHold.
+  requires jdk.unsupported;
 
   exports io.verbscope.verbs;
   exports io.verbscope.verbs.cm;

@@ -26,7 +26,17 @@ class WholeShimTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"plain", "extended", "segments", "datagrams", "events", "tables", "cm", "thin"})
+      strings = {
+        "plain",
+        "extended",
+        "segments",
+        "datagrams",
+        "events",
+        "arenas",
+        "tables",
+        "cm",
+        "thin"
+      })
   void eachPartRunsToItsEndAndClosesAllThatItMade(String part) {
     assertThat(shown).containsEntry(part, "fine");
   }
@@ -184,11 +194,28 @@ class WholeShimTest {
           reject after accept        | IllegalStateException    | already accepted
           migrate a listener         | IllegalStateException    | A listener cannot move
           inline read                | IllegalArgumentException | Only a send or a write takes inline data
-          arena first                | IllegalStateException    | The region's arena is closed
+          region under a window      | VerbsException           | a memory window may still be bound
+          arena under a window       | IllegalStateException    | is acquired
+          refused region             | VerbsException           | ibv_reg_mr
           leave again                | VerbsException           | has not joined that group
           """)
   void aFailureOrAMisuseIsAnExceptionThatSaysWhy(String name, String exception, String reason) {
     assertThat(shown.get(name)).startsWith(exception + ": ").contains(reason);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"confined", "shared", "buffer", "mapped"})
+  void anArenaCannotCloseUnderARegionAndTheTrafficStillArrives(String kind) {
+    assertThat(shown.get(kind + " arena first")).startsWith("IllegalStateException: ");
+    assertThat(shown)
+        .contains(
+            entry(kind + " arena's data", "intact intact"), entry(kind + " arena last", "fine"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"arena after a window", "arena of a refused region"})
+  void aFailedCallLeavesNoArenaHeld(String name) {
+    assertThat(shown).containsEntry(name, "fine");
   }
 
   @Test

@@ -6,33 +6,30 @@ import io.verbscope.verbs.internal.Handle;
 import io.verbscope.verbs.raw.Ibv;
 import io.verbscope.verbs.raw.IbvMr;
 import io.verbscope.verbs.raw.IbvMwBindInfo;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Registered memory: {@code struct ibv_mr}. */
 public final class MemoryRegion extends VerbsObject {
+  /** Keeps the collector from freeing memory that is still registered. */
+  private static final Set<MemoryRegion> OPEN = ConcurrentHashMap.newKeySet();
+
   private final ProtectionDomain domain;
   private final MemorySegment memory;
-  private final @Nullable Arena own;
+  private final Runnable releaseMemory;
   private final int localKey;
   private final int remoteKey;
 
-  MemoryRegion(ProtectionDomain domain, Handle handle, MemorySegment memory, @Nullable Arena own) {
+  MemoryRegion(
+      ProtectionDomain domain, Handle handle, MemorySegment memory, Runnable releaseMemory) {
     super(handle);
-    this.own = own;
+    this.releaseMemory = releaseMemory;
     this.domain = domain;
     this.memory = memory;
     localKey = IbvMr.LKEY.get(handle.held());
     remoteKey = IbvMr.RKEY.get(handle.held());
-    Pinned.MEMORY.put(this, memory);
-  }
-
-  /** Keeps an automatic arena from freeing memory that is still registered. */
-  private static final class Pinned {
-    static final Map<MemoryRegion, MemorySegment> MEMORY = new ConcurrentHashMap<>();
+    OPEN.add(this);
   }
 
   public MemorySegment memory() {
@@ -56,15 +53,6 @@ public final class MemoryRegion extends VerbsObject {
     return domain;
   }
 
-  void checkUsable() {
-    handle.checkOpen();
-    if (!memory.scope().isAlive()) {
-      throw new IllegalStateException(
-          "The region's arena is closed: close the region first, or let ProtectionDomain.allocate"
-              + " own the memory");
-    }
-  }
-
   /** Fills an {@code ibv_mw_bind_info}. */
   void describePart(long bindInfo, long offset, long length, Access[] access) {
     IbvMwBindInfo.MR.set(bindInfo, handle.held());
@@ -77,8 +65,12 @@ public final class MemoryRegion extends VerbsObject {
   @Override
   public void close() {
     handle.close(mr -> Failures.check("ibv_dereg_mr", Ibv.ibv_dereg_mr(mr), ""));
-    if (Pinned.MEMORY.remove(this) != null && own != null) {
-      own.close();
+    // Own memory that is in use elsewhere refuses to be freed, and the next close tries again.
+    synchronized (handle) {
+      if (OPEN.contains(this)) {
+        releaseMemory.run();
+        OPEN.remove(this);
+      }
     }
   }
 }

@@ -8,6 +8,7 @@ import io.verbscope.verbs.raw.IbvMwBind;
 import io.verbscope.verbs.raw.SendFlag;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -69,6 +70,7 @@ public final class MemoryWindow extends VerbsObject {
     } finally {
       region.handle.release();
       handle.release();
+      Reference.reachabilityFence(binding);
     }
   }
 
@@ -85,7 +87,7 @@ public final class MemoryWindow extends VerbsObject {
       throw new IllegalArgumentException(
           "The window and the region are in different protection domains");
     }
-    region.checkUsable();
+    region.handle.checkOpen();
     Objects.checkFromIndexSize(offset, length, region.memory().byteSize());
   }
 

@@ -1,5 +1,6 @@
 package io.verbscope.verbs;
 
+import io.verbscope.verbs.internal.ArenaHold;
 import io.verbscope.verbs.internal.Constants;
 import io.verbscope.verbs.internal.Failures;
 import io.verbscope.verbs.internal.Handle;
@@ -13,7 +14,6 @@ import io.verbscope.verbs.raw.IbvSrqInitAttr;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The scope within which regions and queue pairs may be used together: {@code struct ibv_pd}. */
 public final class ProtectionDomain extends VerbsObject {
@@ -57,7 +57,7 @@ public final class ProtectionDomain extends VerbsObject {
   public MemoryRegion allocate(long bytes, Access... access) {
     Arena own = Arena.ofShared();
     try {
-      return register(own.allocate(bytes, PAGE_BYTES), own, access);
+      return register(own.allocate(bytes, PAGE_BYTES), own::close, access);
     } catch (RuntimeException refused) {
       own.close();
       throw refused;
@@ -65,23 +65,25 @@ public final class ProtectionDomain extends VerbsObject {
   }
 
   /**
-   * Pins the caller's native memory and gives it keys. Close the region before the memory's arena.
-   * Java cannot keep an arena from closing, and the device would go on writing to the pages,
-   * whatever the process put there next. {@link #allocate} has no such risk.
+   * Pins the caller's native memory and gives it keys. Until the region is closed, closing the
+   * memory's arena throws {@link IllegalStateException}, and the collector does not free it.
    */
   public MemoryRegion register(MemorySegment memory, Access... access) {
-    return register(memory, null, access);
-  }
-
-  private MemoryRegion register(MemorySegment memory, @Nullable Arena own, Access[] access) {
-    int mask = Constants.maskOf(access);
     if (!memory.isNative()) {
       throw new IllegalArgumentException(
           "Memory on the Java heap moves, and cannot be registered; use an Arena");
     }
-    if (!memory.scope().isAlive()) {
-      throw new IllegalStateException("The memory's arena is closed");
+    ArenaHold hold = new ArenaHold(memory);
+    try {
+      return register(memory, hold::release, access);
+    } catch (RuntimeException refused) {
+      hold.release();
+      throw refused;
     }
+  }
+
+  private MemoryRegion register(MemorySegment memory, Runnable releaseMemory, Access[] access) {
+    int mask = Constants.maskOf(access);
     if (memory.isReadOnly() && (mask & Access.LOCAL_WRITE.value()) != 0) {
       throw new IllegalArgumentException("Read-only memory cannot be registered for writing");
     }
@@ -89,7 +91,8 @@ public final class ProtectionDomain extends VerbsObject {
         (pd, _) -> {
           long result = Ibv.ibv_reg_mr(pd, memory.address(), memory.byteSize(), mask);
           long mr = Failures.pointer("ibv_reg_mr", result, memory.byteSize() + " bytes");
-          return new MemoryRegion(this, new Handle("memory region", mr, handle), memory, own);
+          return new MemoryRegion(
+              this, new Handle("memory region", mr, handle), memory, releaseMemory);
         });
   }
 

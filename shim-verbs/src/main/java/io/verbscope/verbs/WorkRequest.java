@@ -51,7 +51,7 @@ public abstract sealed class WorkRequest<T extends WorkRequest<T>>
 
   /** Adds a buffer to the scatter list. */
   public T addBuffer(MemoryRegion region, long offset, int length) {
-    region.checkUsable();
+    region.handle.checkOpen();
     Objects.checkFromIndexSize(offset, length, region.memory().byteSize());
     return addEntry(region.address() + offset, length, region.localKey());
   }

@@ -18,7 +18,6 @@ import io.verbscope.verbs.QueuePairType;
 import io.verbscope.verbs.ReceiveRequest;
 import io.verbscope.verbs.SendRequest;
 import io.verbscope.verbs.SharedReceiveQueue;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Arrays;
@@ -110,7 +109,6 @@ final class EventsTour {
     waiter.join();
   }
 
-  @SuppressWarnings("MustBeClosedChecker") // Closing the arena too early is the point.
   private static void memory(Link link) {
     MemoryRegion owner = link.near.domain.allocate(8, Access.LOCAL_WRITE);
     link.far.region.memory().setString(0, "owned");
@@ -123,11 +121,6 @@ final class EventsTour {
     attempt(
         "inline read",
         () -> link.near.queuePair.post(read.inline(MemorySegment.ofArray(new byte[8]))));
-    Arena arena = Arena.ofConfined();
-    try (MemoryRegion orphan = link.near.domain.register(arena.allocate(8))) {
-      arena.close();
-      attempt("arena first", () -> read.buffer(orphan, 0, 8));
-    }
   }
 
   private static void sharedReceives(Link link) throws InterruptedException {

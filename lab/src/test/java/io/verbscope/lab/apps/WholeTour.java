@@ -10,6 +10,7 @@ public final class WholeTour {
     part("segments", SegmentsTour::run);
     part("datagrams", DatagramTour::run);
     part("events", EventsTour::run);
+    part("arenas", ArenaTour::run);
     part("tables", TablesTour::run);
     part("cm", CmTour::run);
     part("thin", ThinTour::run);
