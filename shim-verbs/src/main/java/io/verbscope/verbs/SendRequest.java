@@ -8,6 +8,7 @@ import io.verbscope.verbs.raw.SendFlag;
 import io.verbscope.verbs.raw.SendOpcode;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** A request for the send queue: {@code struct ibv_send_wr}. It starts as a signaled SEND. */
@@ -109,7 +110,11 @@ public final class SendRequest extends WorkRequest<SendRequest> {
     operation(SendOpcode.BIND_MW, 0).clearBuffers();
     set(IbvSendWr.BIND_MW, mw);
     set(IbvSendWr.BIND_RKEY, key);
-    region.describePart(IbvSendWr.BIND_INFO.in(address()), offset, length, access);
+    try {
+      region.describePart(IbvSendWr.BIND_INFO.in(address()), offset, length, access);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
     this.window = window;
     windowRegion = region;
     return this;
