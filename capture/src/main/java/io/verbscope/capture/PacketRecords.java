@@ -21,8 +21,8 @@ public final class PacketRecords {
   }
 
   /**
-   * Fills an event of {@link PacketEvents.Packet}. Without {@code payload}, it has only the
-   * headers.
+   * Fills an event of {@link PacketEvents.Packet}. Without {@code payload}, it has no data of the
+   * application's.
    */
   public static Event fill(Event event, Packet packet, String place, boolean payload) {
     Frame frame = packet.frame();
@@ -36,8 +36,7 @@ public final class PacketRecords {
       fillTransport(event, packet);
     }
     return event.set(
-        PacketEvents.Packet.FRAME,
-        (payload ? frame : frame.cutTo(packet.lengthWithoutPayload())).bytes());
+        PacketEvents.Packet.FRAME, (payload ? frame : packet.withoutPayload()).bytes());
   }
 
   /** Null if nothing was lost. */

@@ -24,6 +24,7 @@ public final class Packet {
   private static final Bits FECN = Header.BTH.field("fecn");
   private static final Bits RESERVED = Header.BTH.field("reserved");
   private static final Bits SYNDROME = Header.AETH.field("syndrome");
+  private static final Bits UDP_CHECKSUM = Header.UDP.field("checksum");
   private static final Bits IPV4_ECN = Header.IPV4.field("ecn");
   private static final Bits IPV6_ECN = Header.IPV6.field("ecn");
   private static final Bits[] SOURCES = addressFields("source", "source_lid");
@@ -136,11 +137,43 @@ public final class Packet {
         : 0;
   }
 
-  /** How much of the frame is free of the user's data: all of it, or its headers. */
+  /** The length of {@link #withoutPayload}, if all was captured: the frame's, or its headers'. */
   public int lengthWithoutPayload() {
+    if (!isRdma() || has(Header.MAD)) {
+      return frame.wireLength();
+    }
     // An atomic's acknowledgement goes on with the value that it read, which is the user's.
-    int data = has(Header.ATOMIC_ACK_ETH) ? startOf(Header.ATOMIC_ACK_ETH) : payloadStart;
-    return !isRdma() || has(Header.MAD) || end <= data + ICRC_BYTES ? frame.wireLength() : data;
+    List<Header> extended = Opcodes.headersOf(opcode());
+    boolean hasOriginal = extended != null && extended.contains(Header.ATOMIC_ACK_ETH);
+    int data = payloadStart - (hasOriginal ? Header.ATOMIC_ACK_ETH.size() : 0);
+    return end <= data + ICRC_BYTES ? frame.wireLength() : data;
+  }
+
+  /**
+   * The frame without the user's data. A payload is cut off. A management datagram stays whole,
+   * with zeros for its private data, and its ICRC is right if it was right before.
+   */
+  public Frame withoutPayload() {
+    if (!has(Header.MAD) && lengthWithoutPayload() == frame.wireLength()) {
+      return frame.cutTo(frame.wireLength());
+    }
+    int length = Math.min(lengthWithoutPayload(), frame.bytes().length);
+    byte[] bytes = Arrays.copyOf(frame.bytes(), length);
+    Frame kept =
+        new Frame(frame.epochNanos(), frame.link(), bytes, frame.wireLength(), frame.place());
+    // Checksums would give away a short secret, so none of the original's is kept.
+    if (has(Header.UDP)) {
+      UDP_CHECKSUM.set(bytes, startOf(Header.UDP), 0);
+    }
+    if (has(Header.MAD)) {
+      int start = Math.min(ManagementDatagrams.startOfPrivateData(this), end - ICRC_BYTES);
+      Arrays.fill(bytes, Math.min(start, length), length, (byte) 0);
+      if (icrc() != null && end <= length) {
+        int right = Icrc.of(new Packet(kept, protocol, parts, payloadStart, end), end - ICRC_BYTES);
+        ByteBuffer.wrap(bytes).putInt(end - ICRC_BYTES, isIcrcRight() ? right : ~right);
+      }
+    }
+    return kept;
   }
 
   /** The invariant CRC as it is on the wire, or null if that was not captured. */

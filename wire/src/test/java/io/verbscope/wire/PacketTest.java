@@ -249,10 +249,7 @@ class PacketTest {
     Path capture = Captures.FOLDER.resolve(name);
     List<String> payloadLengths = Captures.tshark(capture, List.of("data.len"));
     List<Packet> packets = packetsOf(capture);
-    List<Frame> cut =
-        packets.stream()
-            .map(packet -> packet.frame().cutTo(packet.lengthWithoutPayload()))
-            .toList();
+    List<Frame> cut = packets.stream().map(Packet::withoutPayload).toList();
     for (int i = 0; i < cut.size(); i++) {
       assertThat(Packet.in(cut.get(i)).fingerprint()).isEqualTo(packets.get(i).fingerprint());
       if (!payloadLengths.get(i).isEmpty()) {
@@ -311,8 +308,7 @@ class PacketTest {
             .allMatch(part -> part.start() + part.header().size() <= bytes.length);
         assertThat(packet.payloadLength()).isNotNegative();
         assertThat(packet.fingerprint())
-            .isEqualTo(
-                Packet.in(packet.frame().cutTo(packet.lengthWithoutPayload())).fingerprint());
+            .isEqualTo(Packet.in(packet.withoutPayload()).fingerprint());
         assertThat(packet.icrc() != null || !packet.isIcrcRight()).isTrue();
       }
     }
