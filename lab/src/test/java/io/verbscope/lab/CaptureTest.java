@@ -1,12 +1,16 @@
 package io.verbscope.lab;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbscope.wire.Frame;
 import io.verbscope.wire.LinkType;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -104,6 +108,71 @@ class CaptureTest {
     assertThat(Frames.listed(folder))
         .allMatch(packet -> packet.get("captured_length").asInt() < 100);
     assertThat(folder.resolve("sniffer.pcap")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--silent, false", "--payload, true"})
+  void aRecordingHasPrivateDataOnlyOnRequest(String flag, boolean kept) throws Exception {
+    List<Frame> frames = Frames.of(Frames.HEALTHY.resolveSibling("rping.pcap"));
+    byte[] secret = "secret".getBytes(US_ASCII);
+    List<Frame> handshake = frames.subList(0, 3);
+    for (Frame frame : handshake) {
+      // At the very end of the datagram, before the ICRC.
+      ByteBuffer.wrap(frame.bytes()).put(frame.bytes().length - 4 - secret.length, secret);
+    }
+    Path out = folder.resolve("recordings");
+    Path exported = folder.resolve("exported");
+
+    Ran.verbscope(
+            "capture",
+            "--from",
+            Frames.write(folder.resolve("in"), handshake),
+            "--record",
+            out,
+            flag)
+        .successfully();
+    Ran.verbscope("export", out, "--format=pcap", "-o", exported).successfully();
+
+    assertThat(Frames.of(exported))
+        .extracting(frame -> new String(frame.bytes(), US_ASCII).contains("secret"))
+        .containsExactly(kept, kept, kept);
+    assertThat(Tshark.fields(exported, "infiniband.cm.req", "infiniband.cm.req.ip_cm.dip4"))
+        .isEqualTo(
+            Tshark.fields(
+                folder.resolve("in"), "infiniband.cm.req", "infiniband.cm.req.ip_cm.dip4"))
+        .hasSize(1);
+  }
+
+  @Test
+  void newOverwrittenAndRotatedFilesAreTheirOwnersAlone() throws Exception {
+    String script =
+        """
+        set -e
+        umask 0
+        touch earlier rotated rotated.1
+        "$0" capture --from "$1" -w earlier
+        "$0" capture --from "$1" -w rotated --max-size 4m --files 32
+        stat -c %a earlier rotated*
+        """;
+
+    Ran ran = Ran.onHost(folder, "bash", "-c", script, Checkout.COMMAND, many()).successfully();
+
+    assertThat(ran.out().lines()).hasSizeGreaterThan(4).containsOnly("600");
+  }
+
+  @Test
+  void aNamedPipeKeepsItsModeAndIsNotRotated() throws Exception {
+    Path pipe = folder.resolve("out");
+    Ran.onHost(folder, "mkfifo", "-m", "644", pipe).successfully();
+
+    // With a reader, opening the pipe does not wait, and one packet fits in it.
+    try (RandomAccessFile reader = new RandomAccessFile(pipe.toFile(), "rw")) {
+      copy(Frames.HEALTHY, "-c", 1).successfully();
+      assertThat(copy(Frames.HEALTHY, "-c", 1, "--max-size=512k").err()).contains("cannot rotate");
+    }
+
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(pipe)))
+        .isEqualTo("rw-r--r--");
   }
 
   @Test

@@ -81,7 +81,8 @@ public final class Capture {
               options.record == null
                   ? null
                   : new CaptureRecording(options.record, source.place(), options.payload);
-          CaptureFile file = target == null ? null : new CaptureFile(target, options, stdout)) {
+          CaptureFile file =
+              target == null ? null : new CaptureFile(target, options, stdout, messages)) {
         announce(source, target, recording);
         if (file != null && source.link() != null) {
           file.begin(requireNonNull(source.link()));

@@ -1,5 +1,9 @@
 package io.verbscope.cli.capture;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.journal.format.FileErrors;
 import io.verbscope.wire.Frame;
@@ -8,10 +12,17 @@ import io.verbscope.wire.file.PcapWriter;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CaptureFile implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 16;
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rw-------");
 
   private final Path path;
   private final CaptureOptions options;
@@ -28,11 +41,19 @@ final class CaptureFile implements AutoCloseable {
   private boolean erf;
   private long bytes;
 
-  CaptureFile(Path path, CaptureOptions options, OutputStream stdout) throws InputException {
+  CaptureFile(Path path, CaptureOptions options, OutputStream stdout, Consumer<String> messages)
+      throws InputException {
     this.path = path;
     this.options = options;
     this.stdout = stdout;
     try {
+      for (Path file : filesOf(path, options)) {
+        if (Files.isRegularFile(file)) {
+          makePrivate(file, messages);
+        } else if (options.maxSize > 0 && Files.exists(file)) {
+          throw new InputException(file + ": is no regular file, so --max-size cannot rotate it");
+        }
+      }
       out = open(path, options, stdout);
     } catch (IOException e) {
       throw new InputException(path + ": cannot be written: " + FileErrors.reasonOf(e));
@@ -42,11 +63,10 @@ final class CaptureFile implements AutoCloseable {
   static void checkIsNotTheSource(Path target, CaptureOptions options)
       throws IOException, InputException {
     Path source = CaptureOptions.isStandard(options.from) ? Path.of("/dev/stdin") : options.from;
-    if (source == null || options.writesToStdout() || !Files.exists(source)) {
+    if (source == null || !Files.exists(source)) {
       return;
     }
-    for (int age = 0; age < (options.maxSize > 0 ? options.files : 1); age++) {
-      Path file = rotated(target, age);
+    for (Path file : filesOf(target, options)) {
       if (Files.exists(file) && Files.isSameFile(file, source)) {
         throw new InputException(file + ": is the source; choose another name");
       }
@@ -116,10 +136,43 @@ final class CaptureFile implements AutoCloseable {
 
   private static OutputStream open(Path path, CaptureOptions options, OutputStream stdout)
       throws IOException {
-    OutputStream file = options.writesToStdout() ? stdout : Files.newOutputStream(path);
+    OutputStream file = options.writesToStdout() ? stdout : create(path);
     return options.writerBuffer > 0
         ? new BackgroundWriter(file, (int) options.writerBuffer)
         : new BufferedOutputStream(file, (int) Math.max(BUFFER_BYTES, options.memory));
+  }
+
+  // Packets hold remote keys and data. The mode is given at creation, so that nobody can open the
+  // file before it applies.
+  private static OutputStream create(Path file) throws IOException {
+    return hasModes(file)
+        ? Channels.newOutputStream(
+            Files.newByteChannel(
+                file,
+                Set.of(CREATE, TRUNCATE_EXISTING, WRITE),
+                PosixFilePermissions.asFileAttribute(OWNER_ONLY)))
+        : Files.newOutputStream(file);
+  }
+
+  private static void makePrivate(Path file, Consumer<String> messages) {
+    try {
+      if (hasModes(file)) {
+        Files.setPosixFilePermissions(file, OWNER_ONLY);
+      }
+    } catch (IOException e) {
+      messages.accept(
+          "warning: " + file + ": cannot be given mode 0600: " + FileErrors.reasonOf(e));
+    }
+  }
+
+  private static boolean hasModes(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  /** Every file that a capture to this target may write or rotate. */
+  private static List<Path> filesOf(Path target, CaptureOptions options) {
+    int count = options.writesToStdout() ? 0 : options.maxSize > 0 ? options.files : 1;
+    return IntStream.range(0, count).mapToObj(age -> rotated(target, age)).toList();
   }
 
   private static Path rotated(Path path, int age) {
