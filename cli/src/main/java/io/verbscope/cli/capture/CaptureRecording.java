@@ -14,8 +14,6 @@ import io.verbscope.wire.Frame;
 import io.verbscope.wire.Packet;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,14 +22,12 @@ import java.util.Objects;
 final class CaptureRecording implements AutoCloseable {
   private static final int BATCH = 256;
 
-  private final long epochOffset =
-      Instant.EPOCH.until(Instant.now(), ChronoUnit.NANOS) - System.nanoTime();
   private final Path folder;
   private final HostFile file;
   private final String place;
   private final boolean payload;
   private final List<Event> batch = new ArrayList<>();
-  private long latest = Long.MIN_VALUE;
+  private final CaptureClock clock = new CaptureClock(batch::add);
   private long leftOut;
 
   CaptureRecording(Path out, String place, boolean payload) throws IOException {
@@ -51,7 +47,7 @@ final class CaptureRecording implements AutoCloseable {
                 Runtime.version().toString(),
                 version,
                 "",
-                epochOffset));
+                clock.epochOffset()));
     file = new HostFile(folder);
     Event probe = new Event(Probe.TYPE).reset(System.nanoTime(), 0).set(Probe.NAME, Probe.CAPTURE);
     batch.add(probe.set(Probe.ACTIVE, true).set(Probe.DETAIL, place));
@@ -65,8 +61,7 @@ final class CaptureRecording implements AutoCloseable {
   void write(Frame frame) throws IOException {
     Packet packet = PacketRecords.worthRecording(frame);
     if (packet != null) {
-      long time = frame.epochNanos() - epochOffset;
-      latest = Math.max(latest, time);
+      long time = clock.timeOf(frame.epochNanos());
       batch.add(
           PacketRecords.fill(
               new Event(PacketEvents.Packet.TYPE).reset(time, 0),
@@ -99,7 +94,7 @@ final class CaptureRecording implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    batch.add(new Event(ProcessExit.TYPE).reset(Math.max(latest + 1, System.nanoTime()), 0));
+    batch.add(new Event(ProcessExit.TYPE).reset(clock.end(), 0));
     flush();
     file.close();
   }
