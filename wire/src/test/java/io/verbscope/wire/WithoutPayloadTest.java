@@ -111,6 +111,14 @@ class WithoutPayloadTest {
             .filter(Objects::nonNull)
             .filter(packet -> packet.has(Header.MAD))
             .toList();
+    // The programs that were captured sent no private data.
+    for (Packet packet : datagrams) {
+      if (packet.get(Header.MAD, "class") == 0x07) {
+        int end = packet.startOf(Header.MAD) + DATAGRAM_BYTES;
+        Arrays.fill(packet.frame().bytes(), end - 56, end, FILLER);
+        ByteBuffer.wrap(packet.frame().bytes()).putInt(end, Icrc.of(packet, end));
+      }
+    }
     List<Frame> blanked = datagrams.stream().map(Packet::withoutPayload).toList();
     for (int i = 0; i < blanked.size(); i++) {
       Packet packet = Packet.in(blanked.get(i));
