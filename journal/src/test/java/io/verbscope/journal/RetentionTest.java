@@ -16,6 +16,7 @@ import io.verbscope.events.catalog.HostEvents.HostGap;
 import io.verbscope.events.catalog.HostEvents.HostPort;
 import io.verbscope.events.catalog.MemoryEvents.DeregisterRegion;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.ProcessEvents.ClockMapping;
 import io.verbscope.events.catalog.ProcessEvents.Heartbeat;
 import io.verbscope.events.catalog.RecorderEvents.Forgotten;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
@@ -233,6 +234,45 @@ class RetentionTest {
         .hasSizeBetween(500, 5000)
         .last()
         .matches(beat -> beat.time() == 20_000_000_000_000L);
+  }
+
+  @Test
+  void stepsOfTheClockOutlastOtherNewsOfTheHost() throws IOException {
+    List<Long> steps = new ArrayList<>();
+    for (long second = 1; second <= 20_000; second++) {
+      long time = second * 1_000_000_000L;
+      Event port = new Event(HostPort.TYPE).reset(time, 0).set(HostPort.DEVICE, "rxe0");
+      recorder.hostFile().append(List.of(port.set(HostPort.LID, time)));
+      if (second % 1000 == 1) {
+        steps.add(time);
+        recorder.hostFile().append(List.of(mapping(time, second * 1000)));
+      }
+    }
+
+    List<Event> events = finish();
+    assertThat(ofType(events, HostPort.TYPE)).hasSizeLessThan(10_000);
+    assertThat(ofType(events, ClockMapping.TYPE)).extracting(Event::time).isEqualTo(steps);
+  }
+
+  @Test
+  void ofAFloodOfStepsTheLargeOnesStay() throws IOException {
+    long hour = 3_600_000_000_000L;
+    for (long second = 1; second <= 20_000; second++) {
+      long offset = second % 2 * 2_000_000 + (second < 100 ? hour : 2 * hour);
+      recorder.hostFile().append(List.of(mapping(second * 1_000_000_000L, offset)));
+    }
+
+    List<Event> events = finish();
+    assertThat(Files.size(folder.resolve(Layout.HOST))).isLessThan(Budget.LEAST_BYTES / 30);
+    assertThat(ofType(events, ClockMapping.TYPE))
+        .extracting(Event::time)
+        .startsWith(1_000_000_000L, 100_000_000_000L);
+  }
+
+  private static Event mapping(long time, long epochOffset) {
+    return new Event(ClockMapping.TYPE)
+        .reset(time, 0)
+        .set(ClockMapping.EPOCH_NS, time + epochOffset);
   }
 
   @Test

@@ -5,6 +5,7 @@ import io.verbscope.events.EventType.Kind;
 import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
 import io.verbscope.events.catalog.HostEvents.HostGap;
+import io.verbscope.events.catalog.ProcessEvents.ClockMapping;
 import io.verbscope.events.catalog.ProcessEvents.Heartbeat;
 import io.verbscope.journal.format.BatchDecoder;
 import io.verbscope.journal.format.BatchFile;
@@ -13,6 +14,7 @@ import io.verbscope.journal.format.DamagedDataException;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -20,7 +22,8 @@ import java.util.function.Predicate;
 
 /**
  * Copies the host's file without its old heartbeats, counters and short pauses. The latest record
- * of each row always stays. So do older ones, and all that is near an error, while they fit.
+ * of each row always stays. So do older ones, and all that is near an error, while they fit. Steps
+ * of the clock go last, since every record that outlives them needs them for its time of day.
  */
 public final class HostThinning {
   private static final String PART = "history";
@@ -30,11 +33,16 @@ public final class HostThinning {
   private static final Set<String> KEY_FIELDS =
       Set.of("device", "port", "index", "name", "address", "interface_name", "part");
 
+  // A clock that is stepped all the time must not fill the file, so its small steps go first.
+  private static final List<Long> LEAST_STEPS_NANOS =
+      List.of(0L, TimeUnit.MILLISECONDS.toNanos(10), TimeUnit.SECONDS.toNanos(1), Long.MAX_VALUE);
+
   private final Periods nearErrors;
   private final BitSet latest = new BitSet();
   private Hole removed = Hole.NONE;
   private int place;
   private long offset;
+  private long keptEpochOffset;
 
   private interface Step {
     void take(Event event, boolean isOld);
@@ -51,9 +59,12 @@ public final class HostThinning {
     findLatest(source, tailStart);
     BatchFile.Mark empty = target.mark();
     write(source, target, tailStart, event -> isNews(event) || isNearError(event));
-    if (target.length() > bytes / 2) {
-      target.reset(empty);
-      write(source, target, tailStart, event -> false);
+    for (long leastStep : LEAST_STEPS_NANOS) {
+      if (target.length() > bytes / 2) {
+        target.reset(empty);
+        keptEpochOffset = 0;
+        write(source, target, tailStart, event -> keepsMapping(event, leastStep));
+      }
     }
   }
 
@@ -93,6 +104,18 @@ public final class HostThinning {
       out.add(note.set(HostGap.REASON, "old records were thinned, as max-size asks"));
     }
     out.flush();
+  }
+
+  private boolean keepsMapping(Event event, long leastStep) {
+    if (!event.is(ClockMapping.TYPE) || !event.has(ClockMapping.EPOCH_NS)) {
+      return false;
+    }
+    long epochOffset = event.get(ClockMapping.EPOCH_NS) - event.time();
+    if (Math.abs(epochOffset - keptEpochOffset) < leastStep) {
+      return false;
+    }
+    keptEpochOffset = epochOffset;
+    return true;
   }
 
   private static boolean isNews(Event event) {
