@@ -11,6 +11,7 @@ import io.verbscope.events.catalog.DeviceEvents.OpenDevice;
 import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
 import io.verbscope.events.catalog.MemoryEvents.DeregisterRegion;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.ProcessEvents.ClockMapping;
 import io.verbscope.events.catalog.QueueEvents.CreateCq;
 import io.verbscope.events.catalog.QueueEvents.CreateQp;
 import io.verbscope.events.catalog.QueueEvents.DestroyQp;
@@ -25,12 +26,14 @@ import io.verbscope.events.catalog.WorkEvents.PostSend;
 import io.verbscope.journal.format.Manifest;
 import io.verbscope.journal.format.Ring;
 import io.verbscope.journal.format.RingWriter;
+import io.verbscope.journal.write.HostFile;
 import io.verbscope.journal.write.RecordingFolders;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Writes a recording event by event, for what soft-RoCE cannot be made to do. Times are given. */
@@ -210,6 +213,15 @@ final class BuiltProcess {
             .set(Gap.RECORDS, 3)
             .set(Gap.CONTROL_PATH, controlPath)
             .set(Gap.REASON, "the ring was full"));
+  }
+
+  /** Sets the time of day so far from the monotonic time, once in a recording. */
+  BuiltProcess stepClock(long nanos) throws IOException {
+    Event mapping = event(ClockMapping.TYPE).set(ClockMapping.STEP_NS, Math.abs(nanos));
+    HostFile file = new HostFile(folder);
+    file.append(List.of(mapping.set(ClockMapping.EPOCH_NS, mapping.time() + nanos)));
+    file.close();
+    return this;
   }
 
   BuiltProcess exit() {

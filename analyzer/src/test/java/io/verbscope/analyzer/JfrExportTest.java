@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.EventType.Kind;
@@ -139,9 +140,7 @@ class JfrExportTest {
   @Test
   void aFilteredFileSaysThatItIsNotWhole() throws Exception {
     Path recording = Exports.recordingOf(folder, "App", "host", oneOfEachType(1, 0));
-    Filter posts =
-        new Filter(
-            Long.MIN_VALUE, Long.MAX_VALUE, Set.of(), Set.of(), Set.of(), Set.of(PostSend.TYPE));
+    Filter posts = new Filter(TimeRange.ALL, Set.of(), Set.of(), Set.of(), Set.of(PostSend.TYPE));
     Path file = Exports.jfrOf(Exports.open(recording), posts, folder.resolve("x"), SMALL_CHUNK);
 
     assertThat(RecordingFile.readAllEvents(file))

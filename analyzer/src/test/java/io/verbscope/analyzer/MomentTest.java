@@ -38,7 +38,7 @@ class MomentTest {
     BuiltProcess process = new BuiltProcess(folder, "App", "host");
     process.at(Duration.ofHours(1).toNanos()).exit();
 
-    long nanos = Moment.parse(written).within(BuiltProcess.open(process));
+    long nanos = Moment.parse(written).within(BuiltProcess.open(process)).epochNanos();
 
     assertThat(Instant.EPOCH.plusNanos(nanos)).isEqualTo(meant);
   }

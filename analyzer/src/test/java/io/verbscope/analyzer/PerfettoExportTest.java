@@ -7,6 +7,7 @@ import io.verbscope.analyzer.PerfettoSlices.Slice;
 import io.verbscope.analyzer.export.PerfettoExport;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.events.Event;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
 import io.verbscope.events.catalog.UcxWorkEvents.UcpCompletion;
@@ -47,6 +48,18 @@ class PerfettoExportTest {
         .containsExactly(
             "ibv_post_send@1020 > ibv_poll_cq@1040",
             "ibv_post_send@1030 > ibv_poll_cq failed@1050");
+  }
+
+  @Test
+  void aSliceStartsAtItsTimeOfDayAndKeepsItsLengthAcrossAStep() throws Exception {
+    long hour = 3_600_000_000_000L;
+    BuiltProcess client = new BuiltProcess(folder, "Client", "a").connect(1, 2).at(1000);
+    client.read(1).stepClock(hour).complete(1, 0).read(2).complete(2, 0);
+
+    assertThat(export(Filter.ALL, client).slices)
+        .filteredOn(slice -> slice.name().equals("RDMA_READ"))
+        .extracting(Slice::start, Slice::end)
+        .containsExactly(tuple(1010L, 1030L), tuple(hour + 1040, hour + 1050));
   }
 
   @Test
@@ -103,9 +116,7 @@ class PerfettoExportTest {
   void aFilterLeavesNoArrowWithoutItsTail() throws Exception {
     BuiltProcess client =
         new BuiltProcess(folder, "Client", "a").connect(1, 2).read(1).complete(1, 0);
-    Filter polls =
-        new Filter(
-            Long.MIN_VALUE, Long.MAX_VALUE, Set.of(), Set.of(), Set.of(), Set.of(Completion.TYPE));
+    Filter polls = new Filter(TimeRange.ALL, Set.of(), Set.of(), Set.of(), Set.of(Completion.TYPE));
 
     PerfettoSlices trace = export(polls, client);
 

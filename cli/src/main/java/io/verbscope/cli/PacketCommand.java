@@ -4,7 +4,7 @@ import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.packets.PacketInputs;
 import io.verbscope.analyzer.packets.Seen;
-import io.verbscope.analyzer.resources.Moment;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.wire.PacketFilter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -66,13 +66,7 @@ abstract class PacketCommand implements Callable<Integer> {
   static Predicate<Seen> passing(
       PacketInputs inputs, PacketFilter filter, @Nullable String since, @Nullable String until)
       throws InputException, IOException {
-    // A time that was printed to the microsecond stands for the whole of it.
-    long first =
-        since == null
-            ? Long.MIN_VALUE
-            : Moment.parse(since).within(inputs::span) - Moment.slackOf(since);
-    long last = until == null ? Long.MAX_VALUE : Moment.parse(until).within(inputs::span);
-    return seen ->
-        seen.epochNanos() >= first && seen.epochNanos() <= last && filter.passes(seen.packet());
+    TimeRange times = TimeRange.parse(since, until, inputs::span);
+    return seen -> times.contains(seen) && filter.passes(seen.packet());
   }
 }

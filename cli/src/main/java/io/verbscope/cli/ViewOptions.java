@@ -4,7 +4,7 @@ import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.packets.PacketInputs;
-import io.verbscope.analyzer.resources.Moment;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.events.EventType;
 import io.verbscope.events.catalog.Catalog;
 import io.verbscope.events.catalog.RecorderEvents;
@@ -65,15 +65,11 @@ final class ViewOptions {
       types.add(typeNamed(name));
     }
     checkHosts(inputs);
-    Moment.Extent extent = () -> PacketInputs.of(inputs).span();
-    // A time that was printed to the microsecond stands for the whole of it.
-    long first =
-        since == null ? Long.MIN_VALUE : Moment.parse(since).within(extent) - Moment.slackOf(since);
-    long last = until == null ? Long.MAX_VALUE : Moment.parse(until).within(extent);
-    if (first > last) {
+    TimeRange times = TimeRange.parse(since, until, () -> PacketInputs.of(inputs).span());
+    if (times.isReversed(inputs.sources().stream().anyMatch(source -> source.clock().hasSteps()))) {
       throw new InputException("--since is later than --until");
     }
-    return new Filter(first, last, Set.copyOf(hosts), numbers, Set.copyOf(threads), types);
+    return new Filter(times, Set.copyOf(hosts), numbers, Set.copyOf(threads), types);
   }
 
   @Nullable String since() {

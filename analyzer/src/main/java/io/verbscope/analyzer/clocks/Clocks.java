@@ -3,6 +3,7 @@ package io.verbscope.analyzer.clocks;
 import static java.util.Objects.requireNonNull;
 
 import io.verbscope.analyzer.clocks.Orders.Order;
+import io.verbscope.analyzer.input.HostClock;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.input.Stamp;
@@ -16,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,17 +35,20 @@ public final class Clocks {
     }
   }
 
+  /** How far a clock's steady time is ahead of that of the clock that it is aligned to. */
+  private record Correction(Source reference, long ahead) {}
+
   private final Map<Source, Source> clockOf = new HashMap<>();
   private final Map<Source, Integer> ranks = new LinkedHashMap<>();
   private final Map<Way, Orders> orders = new LinkedHashMap<>();
-  private final Map<Source, Long> corrections = new HashMap<>();
+  private final Map<Source, Correction> corrections = new HashMap<>();
   private final List<Offset> offsets = new ArrayList<>();
+  private final List<Offset> steadyOffsets = new ArrayList<>();
 
   public Clocks(List<Source> sources) {
-    Map<String, Source> firsts = new HashMap<>();
+    Map<HostClock, Source> firsts = new HashMap<>();
     for (Source source : sources) {
-      String id = source.manifest().clockId();
-      Source clock = id.isEmpty() ? source : firsts.computeIfAbsent(id, _ -> source);
+      Source clock = firsts.computeIfAbsent(source.clock(), _ -> source);
       clockOf.put(source, clock);
       ranks.putIfAbsent(clock, ranks.size());
     }
@@ -66,9 +71,7 @@ public final class Clocks {
   public void settle() {
     Set<Way> pairs = new LinkedHashSet<>();
     orders.keySet().forEach(way -> pairs.add(rankOf(way.from) < rankOf(way.to) ? way : way.back()));
-    for (Way way : pairs) {
-      offsets.add(offsetOf(way));
-    }
+    pairs.forEach(this::addOffsets);
     correct();
   }
 
@@ -113,13 +116,24 @@ public final class Clocks {
   }
 
   /**
-   * A time of day that puts hosts in their likeliest order. It is for sorting, and proves nothing.
+   * A steady time that puts hosts in their likeliest order. It is for sorting, and proves nothing.
    */
   public long aligned(Stamp stamp) {
-    return stamp.epochNanos() - corrections.getOrDefault(clockOf.get(stamp.source()), 0L);
+    return stamp.steadyNanos() - correctionOf(stamp.source()).ahead;
   }
 
-  private Offset offsetOf(Way way) {
+  /** The same moment on the clock that its host is aligned to. */
+  public Stamp onReferenceClock(Stamp stamp) {
+    Source reference = correctionOf(stamp.source()).reference;
+    return new Stamp(reference, reference.clock().timeOfSteady(aligned(stamp)));
+  }
+
+  private Correction correctionOf(Source source) {
+    Correction known = corrections.get(clockOf.get(source));
+    return known == null ? new Correction(source, 0) : known;
+  }
+
+  private void addOffsets(Way way) {
     // The two ends of their last exchange.
     Stamp here = new Stamp(way.from, Long.MIN_VALUE);
     Stamp there = new Stamp(way.to, Long.MIN_VALUE);
@@ -143,32 +157,39 @@ public final class Clocks {
       orders.remove(way);
       orders.remove(way.back());
     }
-    long shown = there.epochNanos() - here.epochNanos();
+
     Long forth = leastBetween(here, there);
     Long back = leastBetween(there, here);
-    return new Offset(
-        way.to, way.from, back == null ? null : shown + back, forth == null ? null : shown - forth);
+    LongFunction<Offset> offsetIfShown =
+        shown ->
+            new Offset(
+                way.to,
+                way.from,
+                back == null ? null : shown + back,
+                forth == null ? null : shown - forth);
+    offsets.add(offsetIfShown.apply(there.epochNanos() - here.epochNanos()));
+    steadyOffsets.add(offsetIfShown.apply(there.steadyNanos() - here.steadyNanos()));
   }
 
   private void correct() {
     Map<Source, List<Offset>> byClock = new HashMap<>();
-    for (Offset offset : offsets) {
+    for (Offset offset : steadyOffsets) {
       byClock.computeIfAbsent(offset.of(), _ -> new ArrayList<>()).add(offset);
       byClock.computeIfAbsent(offset.against(), _ -> new ArrayList<>()).add(offset);
     }
     for (Source first : ranks.keySet()) {
       Deque<Source> reached = new ArrayDeque<>();
-      if (corrections.putIfAbsent(first, 0L) == null) {
+      if (corrections.putIfAbsent(first, new Correction(first, 0)) == null) {
         reached.add(first);
       }
       while (!reached.isEmpty()) {
         Source clock = reached.remove();
-        long own = requireNonNull(corrections.get(clock));
+        long own = correctionOf(clock).ahead;
         for (Offset offset : byClock.getOrDefault(clock, List.of())) {
           boolean isAgainstIt = offset.against().equals(clock);
           Source other = isAgainstIt ? offset.of() : offset.against();
           long ahead = isAgainstIt ? offset.provenPart() : -offset.provenPart();
-          if (corrections.putIfAbsent(other, own + ahead) == null) {
+          if (corrections.putIfAbsent(other, new Correction(first, own + ahead)) == null) {
             reached.add(other);
           }
         }

@@ -99,8 +99,11 @@ public final class PerfettoExport {
     file.text("status_name", request.statusName());
     file.unsigned("psn", request.psn());
     file.text("pairing", request.certain() ? null : "in doubt");
-    long start = clocks.aligned(request.first().start());
-    long end = completion == null ? start : clocks.aligned(completion.start());
+    long start = startOf(request.first());
+    long end =
+        completion == null
+            ? start
+            : start + completion.steadyNanos() - request.first().steadyNanos();
     String queue = request.queue() + (request.isReceive() ? " receives" : "");
     track(request.first().source(), queue).place(start, end);
   }
@@ -117,13 +120,18 @@ public final class PerfettoExport {
       if (record.equals(endOfArrows)) {
         endingArrows.forEach(file::arrowToHere);
       }
-      long end = event.isEntry() ? Lanes.NEVER : clocks.aligned(record.end());
-      long start = clocks.aligned(record.start());
+      long start = startOf(record);
+      long end = event.isEntry() ? Lanes.NEVER : start + event.duration();
       // The requests of a chain have one call, which is drawn once.
       track(record.source(), trackNameOf(event)).place(start, isLaterInChain(event) ? start : end);
       records++;
     }
     endingArrows.clear();
+  }
+
+  // A slice's end is counted from this, so that one across a step of the clock keeps its length.
+  private long startOf(Sighting record) {
+    return clocks.onReferenceClock(record.start()).epochNanos();
   }
 
   private void describe(Event event) {

@@ -30,7 +30,7 @@ final class CapturedAccess {
     }
     List<QueuePair> responders =
         diagnosis.queuePairsNumbered(flow.queuePair()).stream()
-            .filter(end -> isResponder(end, flow) && wasAliveAt(end, nak.epochNanos()))
+            .filter(end -> isResponder(end, flow) && wasAliveAt(end, nak.steadyNanos()))
             .toList();
     if (responders.size() != 1 || !responders.getFirst().process().isControlPathWhole()) {
       return null;
@@ -44,9 +44,9 @@ final class CapturedAccess {
         && Objects.equals(end.attribute(ModifyQp.DEST_QP), (long) flow.requester());
   }
 
-  private static boolean wasAliveAt(QueuePair end, long epochNanos) {
+  private static boolean wasAliveAt(QueuePair end, long steadyNanos) {
     Sighting last = requireNonNull(end.end() != null ? end.end() : end.process().last());
-    return end.beginning().epochNanos() - MOST_CLOCK_ERROR_NANOS <= epochNanos
-        && epochNanos <= last.epochNanos() + MOST_CLOCK_ERROR_NANOS;
+    return end.beginning().steadyNanos() - MOST_CLOCK_ERROR_NANOS <= steadyNanos
+        && steadyNanos <= last.steadyNanos() + MOST_CLOCK_ERROR_NANOS;
   }
 }

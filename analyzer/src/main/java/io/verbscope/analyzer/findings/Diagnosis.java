@@ -212,6 +212,6 @@ public final class Diagnosis {
 
   private long timeOf(Draft draft) {
     Sighting sign = draft.sign.sighting();
-    return sign == null ? draft.sign.epochNanos() : clocks().aligned(sign.start());
+    return sign == null ? draft.sign.steadyNanos() : clocks().aligned(sign.start());
   }
 }

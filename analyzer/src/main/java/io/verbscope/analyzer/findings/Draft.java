@@ -79,7 +79,7 @@ final class Draft {
     boolean hasOneClock =
         sources.stream().allMatch(source -> source.sharesClockWith(sources.getFirst()));
     return hasOneClock
-        ? all.stream().sorted(Comparator.comparingLong(Evidence::epochNanos)).toList()
+        ? all.stream().sorted(Comparator.comparingLong(Evidence::steadyNanos)).toList()
         : all;
   }
 

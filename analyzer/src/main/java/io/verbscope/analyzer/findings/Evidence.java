@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbscope.analyzer.flows.Shot;
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Timed;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param showStack whether the record's stack is part of the answer
  */
 public record Evidence(
-    @Nullable Sighting sighting, @Nullable Shot packet, String summary, boolean showStack) {
+    @Nullable Sighting sighting, @Nullable Shot packet, String summary, boolean showStack)
+    implements Timed {
   static Evidence of(Sighting sighting, String summary) {
     return new Evidence(sighting, null, summary, false);
   }
@@ -25,9 +27,14 @@ public record Evidence(
     return new Evidence(packet.record(), packet, summary, false);
   }
 
-  /** By its own host's clock. */
+  @Override
   public long epochNanos() {
     return sighting != null ? sighting.epochNanos() : requireNonNull(packet).epochNanos();
+  }
+
+  @Override
+  public long steadyNanos() {
+    return sighting != null ? sighting.steadyNanos() : requireNonNull(packet).steadyNanos();
   }
 
   /** The Java stack, if it is to be shown. */

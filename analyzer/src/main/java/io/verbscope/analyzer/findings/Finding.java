@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What happened and, only where the evidence settles it, why.
  *
- * @param epochNanos when it showed, by the best estimate of one clock for all hosts
+ * @param alignedNanos when it showed, by the best estimate of one clock for all hosts
  * @param consequences the failures whose errors and flushes are folded under this, repeats' too
  * @param affected each place that has this fault; the summary and the evidence are of the first
  */
@@ -18,7 +18,7 @@ public record Finding(
     String kind,
     @Nullable String cause,
     Severity severity,
-    long epochNanos,
+    long alignedNanos,
     String summary,
     List<Evidence> evidence,
     List<Failure> consequences,

@@ -27,7 +27,8 @@ record Standstill(long proven, long possible, @Nullable Pause longest) {
   static Standstill of(ProcessTrace process, Stamp from, Stamp until, Clocks clocks) {
     // In the paused JVM's own time: the span surely covers the inner part, and lies within the
     // outer.
-    Stamp origin = new Stamp(process.source(), from.epochNanos() - process.source().epochNanos(0));
+    Stamp origin =
+        new Stamp(process.source(), process.source().clock().timeOfSteady(from.steadyNanos()));
     Long beforeFrom = clocks.leastBetween(origin, from);
     Long afterFrom = clocks.leastBetween(from, origin);
     long span = until.time() - from.time();

@@ -124,7 +124,7 @@ final class UcxErrorRule implements Rule {
       return List.of();
     }
     List<Flow> flows =
-        wire.stuckBetween(request.post().epochNanos(), request.completion().epochNanos()).stream()
+        wire.stuckBetween(request.post().steadyNanos(), request.completion().steadyNanos()).stream()
             .filter(flow -> process.machine().hasAddress(flow.hosts().source()))
             .toList();
     return flows.stream().map(Flow::toString).distinct().count() == 1 ? flows : List.of();
@@ -156,7 +156,7 @@ final class UcxErrorRule implements Rule {
                     + UcxRequest.describe(requireNonNull(request.status()))));
       }
     }
-    evidence.sort(Comparator.comparingLong(Evidence::epochNanos));
+    evidence.sort(Comparator.comparingLong(Evidence::steadyNanos));
     return evidence;
   }
 

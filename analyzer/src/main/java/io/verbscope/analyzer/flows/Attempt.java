@@ -65,7 +65,8 @@ public final class Attempt {
   }
 
   void repeated(Shot again) {
-    repeats += again.epochNanos() - request.epochNanos() > TimeUnit.MILLISECONDS.toNanos(1) ? 1 : 0;
+    repeats +=
+        again.steadyNanos() - request.steadyNanos() > TimeUnit.MILLISECONDS.toNanos(1) ? 1 : 0;
   }
 
   void answered() {

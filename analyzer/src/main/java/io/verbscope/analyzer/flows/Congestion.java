@@ -103,8 +103,8 @@ public final class Congestion {
   }
 
   private Tally counted(@Nullable Tally tally, Seen seen) {
-    firstSign = Math.min(firstSign, seen.epochNanos());
-    lastSign = Math.max(lastSign, seen.epochNanos());
+    firstSign = Math.min(firstSign, seen.steadyNanos());
+    lastSign = Math.max(lastSign, seen.steadyNanos());
     return tally == null ? new Tally(Shot.of(seen), 1) : new Tally(tally.first, tally.count + 1);
   }
 

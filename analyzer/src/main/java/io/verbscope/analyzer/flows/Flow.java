@@ -131,8 +131,8 @@ public final class Flow {
       boolean isLastKept = recovered.size() == MOST_EPISODES && episode.equals(recovered.getLast());
       Shot over = isLastKept ? latestRecovery : episode.recovery();
       if (episode.sign() != Sign.RNR_NAK
-          && lost.epochNanos() <= until
-          && Objects.requireNonNullElse(over, latest).epochNanos() >= from) {
+          && lost.steadyNanos() <= until
+          && Objects.requireNonNullElse(over, latest).steadyNanos() >= from) {
         return true;
       }
     }
@@ -195,7 +195,7 @@ public final class Flow {
             && (before.opcode() != request.opcode()
                 || !Objects.equals(before.target(), request.target()));
     boolean wasDone =
-        position < acknowledged && request.epochNanos() - latest.epochNanos() > IDLE_NANOS;
+        position < acknowledged && request.steadyNanos() - latest.steadyNanos() > IDLE_NANOS;
     return differs || wasDone;
   }
 
@@ -212,7 +212,7 @@ public final class Flow {
   }
 
   boolean isRecent(Shot now, long nanos) {
-    return now.epochNanos() - latest.epochNanos() <= nanos;
+    return now.steadyNanos() - latest.steadyNanos() <= nanos;
   }
 
   void answeredBy(int number) {
@@ -279,9 +279,9 @@ public final class Flow {
     // With no responses to go by, a requester that went on for longer than it had waited was heard.
     Shot resend = requireNonNull(episode.lastResend());
     Shot original = episode.original();
-    long waited = original == null ? IDLE_NANOS : resend.epochNanos() - original.epochNanos();
+    long waited = original == null ? IDLE_NANOS : resend.steadyNanos() - original.steadyNanos();
     if (perhapsAcknowledged >= episode.position
-        || newest.epochNanos() - resend.epochNanos() > 2 * waited) {
+        || newest.steadyNanos() - resend.steadyNanos() > 2 * waited) {
       recover(episode, newest);
     }
   }
@@ -398,7 +398,7 @@ public final class Flow {
     boolean wasAsked = open != null && open.start().frame() > before.frame();
     return !wasAsked
         && shot.datagramId() == before.datagramId()
-        && shot.epochNanos() - before.epochNanos() < echoNanosOf(shot);
+        && shot.steadyNanos() - before.steadyNanos() < echoNanosOf(shot);
   }
 
   private boolean isRepeatedResponse(Shot shot) {
@@ -407,7 +407,7 @@ public final class Flow {
         && before.psn() == shot.psn()
         && Objects.equals(before.syndrome(), shot.syndrome())
         && before.datagramId() == shot.datagramId()
-        && shot.epochNanos() - before.epochNanos() < ECHO_NANOS;
+        && shot.steadyNanos() - before.steadyNanos() < ECHO_NANOS;
   }
 
   // A resend gets a new IP id from a sender that numbers its datagrams at all. Most others write 0.
@@ -417,7 +417,7 @@ public final class Flow {
   }
 
   private boolean isJustLate(Shot shot) {
-    return shot.epochNanos() - first.epochNanos() < ECHO_NANOS;
+    return shot.steadyNanos() - first.steadyNanos() < ECHO_NANOS;
   }
 
   private long positionOf(long psn) {

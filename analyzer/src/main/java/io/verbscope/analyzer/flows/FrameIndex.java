@@ -32,7 +32,7 @@ public final class FrameIndex {
   private static final int PSN_MASK = 0xff_ffff;
 
   /** A packet, by its input and its number there. */
-  public record Place(String input, long frame, long epochNanos, boolean isResponse) {}
+  public record Place(String input, long frame, long steadyNanos, boolean isResponse) {}
 
   private record Target(Hosts hosts, long queuePair, boolean isResponse) {}
 
@@ -69,7 +69,7 @@ public final class FrameIndex {
             Sockets.plain(requireNonNull(sender.address())),
             Sockets.plain(requireNonNull(sender.peerAddress())));
     long peer = Objects.requireNonNullElse(sender.attribute(ModifyQp.DEST_QP), -1L);
-    long posted = requireNonNull(request.post()).epochNanos();
+    long posted = requireNonNull(request.post()).steadyNanos();
     List<Place> found = new ArrayList<>();
     for (Target target :
         List.of(
@@ -83,8 +83,8 @@ public final class FrameIndex {
           .forEach(found::addAll);
       byPsn.headMap((int) Math.max(0, end - PSN_MASK - 1)).values().forEach(found::addAll);
     }
-    found.removeIf(place -> Math.abs(place.epochNanos - posted) > Trace.MAX_CLOCK_SKEW_NANOS);
-    found.sort(Comparator.comparingLong(Place::epochNanos));
+    found.removeIf(place -> Math.abs(place.steadyNanos - posted) > Trace.MAX_CLOCK_SKEW_NANOS);
+    found.sort(Comparator.comparingLong(Place::steadyNanos));
     return found;
   }
 
@@ -100,7 +100,7 @@ public final class FrameIndex {
       places
           .computeIfAbsent(new Target(hosts, packet.destQp(), isResponse), _ -> new TreeMap<>())
           .computeIfAbsent(packet.psn(), _ -> new ArrayList<>(1))
-          .add(new Place(seen.input(), seen.number(), seen.epochNanos(), isResponse));
+          .add(new Place(seen.input(), seen.number(), seen.steadyNanos(), isResponse));
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.verbscope.analyzer.flows;
 
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Timed;
 import io.verbscope.analyzer.packets.Seen;
 import io.verbscope.events.FieldText;
 import io.verbscope.wire.Bits;
@@ -23,13 +24,15 @@ public record Shot(
     String place,
     long frame,
     long epochNanos,
+    long steadyNanos,
     @Nullable Sighting record,
     int opcode,
     int psn,
     long length,
     @Nullable Syndrome syndrome,
     @Nullable Target target,
-    int datagramId) {
+    int datagramId)
+    implements Timed {
 
   private static final Bits RETH_ADDRESS = Header.RETH.field("address");
   private static final Bits RETH_RKEY = Header.RETH.field("rkey");
@@ -48,6 +51,7 @@ public record Shot(
         packet.frame().place(),
         seen.number(),
         seen.epochNanos(),
+        seen.steadyNanos(),
         seen.sighting(),
         packet.isRdma() ? packet.opcode() : 0,
         packet.isRdma() ? packet.psn() : 0,

@@ -28,7 +28,7 @@ final class TimedOut {
     this.newest = newest;
     answeredBefore = answer != null;
     mayBeNeedless =
-        answer == null || episode.start().epochNanos() - answer.epochNanos() < CROSSING_NANOS;
+        answer == null || episode.start().steadyNanos() - answer.steadyNanos() < CROSSING_NANOS;
   }
 
   void resent(long position, Shot request) {

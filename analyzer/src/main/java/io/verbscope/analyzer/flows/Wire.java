@@ -97,15 +97,15 @@ public final class Wire {
         .toList();
   }
 
-  /** The flows whose last, fruitless resends all fall between two times of day. */
+  /** The flows whose last, fruitless resends all fall between two steady times. */
   public List<Flow> stuckBetween(long from, long until) {
     List<Flow> found = new ArrayList<>();
     for (Tap tap : taps.values()) {
       for (Flow flow : tap.flows()) {
         Episode open = flow.open();
         if (open != null
-            && open.start().epochNanos() >= from
-            && flow.latest().epochNanos() <= until) {
+            && open.start().steadyNanos() >= from
+            && flow.latest().steadyNanos() <= until) {
           found.add(flow);
         }
       }
@@ -119,8 +119,8 @@ public final class Wire {
         captured != null && captured.source().sharesClockWith(sender.process().source());
     long skew = oneClock ? 0 : Trace.MAX_CLOCK_SKEW_NANOS;
     Sighting end = sender.end() != null ? sender.end() : sender.process().last();
-    return flow.latest().epochNanos() + skew >= sender.beginning().epochNanos()
-        && flow.first().epochNanos() - skew <= requireNonNull(end).epochNanos();
+    return flow.latest().steadyNanos() + skew >= sender.beginning().steadyNanos()
+        && flow.first().steadyNanos() - skew <= requireNonNull(end).steadyNanos();
   }
 
   private void accept(Seen seen) {

@@ -1,5 +1,7 @@
 package io.verbscope.analyzer.input;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbscope.analyzer.input.jfr.JfrImport;
 import io.verbscope.journal.format.Manifest;
 import java.io.IOException;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -47,7 +50,12 @@ public final class Inputs implements AutoCloseable {
   private void addSources(Collection<Found> recordings) {
     long hosts =
         recordings.stream().map(found -> found.recording().manifest().host()).distinct().count();
-    Map<String, Long> offsetOfClock = new HashMap<>();
+    // Processes with one clock share its offsets, so that their events merge in their true order.
+    Map<Object, HostClock> clocks = new LinkedHashMap<>();
+    recordings.stream()
+        .collect(Collectors.groupingBy(Inputs::clockKeyOf, LinkedHashMap::new, Collectors.toList()))
+        .forEach((key, sharing) -> clocks.put(key, new HostClock(sharing)));
+    HostClock.agree(clocks.values());
     Map<String, Integer> labelUses = new HashMap<>();
     for (Found found : recordings) {
       Manifest manifest = found.recording().manifest();
@@ -57,23 +65,14 @@ public final class Inputs implements AutoCloseable {
               + (manifest.pid() == 0 ? "" : "[" + manifest.pid() + "]")
               + (hosts > 1 && !JfrImport.lacksHost(manifest) ? "@" + manifest.host() : "");
       int use = labelUses.merge(label, 1, Integer::sum);
-      // Processes with one clock get one offset, so that their events merge in their true order.
-      long offset =
-          manifest.clockId().isEmpty()
-              ? manifest.epochOffset()
-              : offsetOfClock.computeIfAbsent(manifest.clockId(), id -> offsetOf(id, recordings));
-      sources.add(new Source(found, use == 1 ? label : label + "#" + use, offset));
+      HostClock clock = requireNonNull(clocks.get(clockKeyOf(found)));
+      sources.add(new Source(found, use == 1 ? label : label + "#" + use, clock));
     }
   }
 
-  // The same, in whatever order the inputs are named.
-  private static long offsetOf(String clockId, Collection<Found> recordings) {
-    return recordings.stream()
-        .map(found -> found.recording().manifest())
-        .filter(manifest -> manifest.clockId().equals(clockId))
-        .mapToLong(Manifest::epochOffset)
-        .min()
-        .orElseThrow();
+  private static Object clockKeyOf(Found found) {
+    String id = found.recording().manifest().clockId();
+    return id.isEmpty() ? found : id;
   }
 
   public static Inputs open(List<Path> paths, Consumer<String> warnings) throws InputException {

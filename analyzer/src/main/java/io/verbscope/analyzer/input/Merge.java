@@ -33,7 +33,7 @@ final class Merge implements AutoCloseable {
     final Source source;
     final EventReader reader;
     @Nullable Event head;
-    long epochNanos;
+    long steadyNanos;
 
     Cursor(int rank, Source source) {
       this.rank = rank;
@@ -43,7 +43,7 @@ final class Merge implements AutoCloseable {
 
     @Override
     public int compareTo(Cursor other) {
-      int byTime = Long.compare(epochNanos, other.epochNanos);
+      int byTime = Long.compare(steadyNanos, other.steadyNanos);
       return byTime != 0 ? byTime : Integer.compare(rank, other.rank);
     }
   }
@@ -153,7 +153,7 @@ final class Merge implements AutoCloseable {
       Event next = cursor.reader.next();
       cursor.head = next;
       if (next != null) {
-        cursor.epochNanos = cursor.source.epochNanos(next.time());
+        cursor.steadyNanos = cursor.source.clock().steadyNanos(next.time());
       }
       return next != null;
     } catch (IOException e) {

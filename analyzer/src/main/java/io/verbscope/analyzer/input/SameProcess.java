@@ -14,6 +14,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -88,12 +90,17 @@ final class SameProcess {
     if (landmark == null || (!hasPointer(landmark) && !haveOneName(searched, jfr))) {
       return false;
     }
-    long time = landmark.time() - searched.recording().manifest().epochOffset();
+    // JFR takes the time of day anew for each chunk, so the landmark may have any of the offsets.
+    NavigableSet<Long> times = new TreeSet<>();
+    for (HostClock.Stretch stretch : new HostClock(List.of(searched)).stretches()) {
+      times.add(landmark.time() - stretch.offset());
+    }
     EventReader events = searched.recording().events();
     for (Event event = events.next();
-        event != null && event.time() <= time + CLOCKS_AGREE_NANOS;
+        event != null && event.time() <= times.last() + CLOCKS_AGREE_NANOS;
         event = events.next()) {
-      if (event.time() >= time - CLOCKS_AGREE_NANOS && areAlike(event, landmark)) {
+      Long time = times.floor(event.time() + CLOCKS_AGREE_NANOS);
+      if (time != null && event.time() <= time + CLOCKS_AGREE_NANOS && areAlike(event, landmark)) {
         return true;
       }
     }

@@ -9,12 +9,12 @@ import java.nio.file.Path;
 public final class Source {
   private final Found found;
   private final String label;
-  private final long epochOffset;
+  private final HostClock clock;
 
-  Source(Found found, String label, long epochOffset) {
+  Source(Found found, String label, HostClock clock) {
     this.found = found;
     this.label = label;
-    this.epochOffset = epochOffset;
+    this.clock = clock;
   }
 
   /** A fresh reader, at the first event. */
@@ -50,15 +50,13 @@ public final class Source {
     return label;
   }
 
-  /** A record's time as nanoseconds since 1970, by its own host's clock. */
-  public long epochNanos(long time) {
-    return time + epochOffset;
+  public HostClock clock() {
+    return clock;
   }
 
   /** Whether times in the two prove an order. Hosts' clocks differ by an unknown amount. */
   public boolean sharesClockWith(Source other) {
-    String clock = manifest().clockId();
-    return equals(other) || (!clock.isEmpty() && clock.equals(other.manifest().clockId()));
+    return clock.equals(other.clock);
   }
 
   @Override

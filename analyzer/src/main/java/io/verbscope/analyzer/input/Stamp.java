@@ -1,12 +1,23 @@
 package io.verbscope.analyzer.input;
 
 /** A moment on one process's monotonic clock. */
-public record Stamp(Source source, long time) {
+public record Stamp(Source source, long time) implements Timed {
   public Stamp plus(long nanos) {
     return new Stamp(source, time + nanos);
   }
 
+  @Override
   public long epochNanos() {
-    return source.epochNanos(time);
+    return source.clock().epochNanos(time);
+  }
+
+  @Override
+  public long steadyNanos() {
+    return source.clock().steadyNanos(time);
+  }
+
+  @Override
+  public long epochNanosAfter(long nanos) {
+    return plus(nanos).epochNanos();
   }
 }

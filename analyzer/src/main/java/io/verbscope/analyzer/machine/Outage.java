@@ -29,6 +29,6 @@ public record Outage(
   }
 
   private boolean beginsBeforeEndOf(Outage other) {
-    return other.up == null || earliest.epochNanos() < other.up.epochNanos();
+    return other.up == null || earliest.steadyNanos() < other.up.steadyNanos();
   }
 }

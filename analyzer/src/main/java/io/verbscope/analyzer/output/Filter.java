@@ -6,6 +6,7 @@ import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.analyzer.trace.CmId;
 import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Request;
@@ -22,20 +23,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a view shows. Each criterion that is given must hold.
- *
- * @param since in nanoseconds since 1970, by each host's own clock
- */
+/** What a view shows. Each criterion that is given must hold. */
 public record Filter(
-    long since,
-    long until,
+    TimeRange times,
     Set<String> hosts,
     Set<Long> queuePairs,
     Set<String> threads,
     Set<EventType> calls) {
   public static final Filter ALL =
-      new Filter(Long.MIN_VALUE, Long.MAX_VALUE, Set.of(), Set.of(), Set.of(), Set.of());
+      new Filter(TimeRange.ALL, Set.of(), Set.of(), Set.of(), Set.of());
 
   /** Reads the inputs, and shows the visitors the requests that pass. */
   public Trace readRequests(
@@ -56,7 +52,7 @@ public record Filter(
   }
 
   public boolean passes(Sighting record) {
-    return isInTime(record.epochNanos())
+    return times.contains(record)
         && passes(record.source())
         && isOfCaller(record.event())
         && namesQueuePair(record.event());
@@ -81,7 +77,7 @@ public record Filter(
                 place ->
                     queuePairs.stream()
                         .anyMatch(number -> (place.name() + " ").contains(" qp " + number + " ")));
-    return signs.stream().anyMatch(sign -> isInTime(sign.epochNanos()))
+    return signs.stream().anyMatch(times::contains)
         && (hosts.isEmpty()
             || records.stream().anyMatch(record -> passes(record.source()))
             || ends.stream().anyMatch(end -> passes(end.process().source())))
@@ -100,15 +96,14 @@ public record Filter(
     Sighting last = end.end();
     return passes(end.process().source())
         && (queuePairs.isEmpty() || queuePairs.contains(end.number()))
-        && end.beginning().epochNanos() <= until
-        && (last == null || last.epochNanos() >= since);
+        && times.overlaps(end.beginning().start(), last == null ? null : last.start());
   }
 
   boolean passes(CmId id) {
     QueuePair made = id.queuePair();
     return passes(id.source())
         && (queuePairs.isEmpty() || (made != null && queuePairs.contains(made.number())))
-        && id.steps().stream().anyMatch(step -> isInTime(step.epochNanos()));
+        && id.steps().stream().anyMatch(times::contains);
   }
 
   boolean passes(UcxObject object) {
@@ -126,11 +121,7 @@ public record Filter(
   }
 
   private boolean matches(@Nullable Sighting record) {
-    return record != null && isInTime(record.epochNanos()) && isOfCaller(record.event());
-  }
-
-  private boolean isInTime(long epochNanos) {
-    return epochNanos >= since && epochNanos <= until;
+    return record != null && times.contains(record) && isOfCaller(record.event());
   }
 
   private boolean isOfCaller(Event event) {

@@ -31,11 +31,11 @@ public final class Duplicates {
     }
     while (!recent.isEmpty()
         && (recent.size() >= MOST_REMEMBERED
-            || seen.epochNanos() - recent.firstEntry().getValue().latest > WINDOW_NANOS)) {
+            || seen.steadyNanos() - recent.firstEntry().getValue().latest > WINDOW_NANOS)) {
       recent.pollFirstEntry();
     }
     Sightings same = recent.computeIfAbsent(seen.packet().fingerprint(), _ -> new Sightings());
-    same.latest = seen.epochNanos();
+    same.latest = seen.steadyNanos();
     if (same.byObserver.merge(seen.observer(), 1, Integer::sum) <= same.kept) {
       count++;
       return true;

@@ -1,8 +1,10 @@
 package io.verbscope.analyzer.packets;
 
 import io.verbscope.analyzer.input.Capture;
+import io.verbscope.analyzer.input.CaptureClock;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Progress;
+import io.verbscope.analyzer.input.Source;
 import io.verbscope.journal.format.FileErrors;
 import io.verbscope.wire.Frame;
 import io.verbscope.wire.Packet;
@@ -13,6 +15,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +26,8 @@ final class FileStream implements PacketStream {
   private static final int LONGEST_HEADERS = 128;
 
   private final Capture capture;
+  private final List<Source> sources;
+  private final Map<String, CaptureClock> clocksByPlace = new HashMap<>();
   private final boolean listsPackets;
   private final String name;
   private final Progress progress;
@@ -35,9 +42,15 @@ final class FileStream implements PacketStream {
    * Without {@code listsPackets} they are evidence: other traffic is mentioned only if it may hide
    * RDMA packets, and damage after the first frame is only a warning.
    */
-  FileStream(Capture capture, boolean listsPackets, Progress progress, Consumer<String> warnings) {
+  FileStream(
+      Capture capture,
+      List<Source> sources,
+      boolean listsPackets,
+      Progress progress,
+      Consumer<String> warnings) {
     this.listsPackets = listsPackets;
     this.capture = capture;
+    this.sources = sources;
     this.progress = progress;
     this.warnings = warnings;
     name = capture.label();
@@ -70,7 +83,10 @@ final class FileStream implements PacketStream {
       progress.countRecord();
       Packet packet = Packet.in(frame);
       if (packet != null) {
-        return new Seen(name, reader.count(), packet);
+        CaptureClock clock =
+            clocksByPlace.computeIfAbsent(frame.place(), _ -> new CaptureClock(sources));
+        return new Seen(
+            name, reader.count(), packet, clock.steadyNanos(packet.frame().epochNanos()), null);
       }
       others++;
       cut |= frame.bytes().length < Math.min(frame.wireLength(), LONGEST_HEADERS);

@@ -80,7 +80,7 @@ public final class PacketInputs {
       throw new InputException("a pipe can be read only once, so give the time with its date");
     }
     Span span = Span.of(recordings);
-    read(seen -> span.include(seen.epochNanos()), _ -> {}, _ -> {});
+    read(span::include, _ -> {}, _ -> {});
     return span;
   }
 
@@ -91,14 +91,14 @@ public final class PacketInputs {
     Progress progress = recordings.progressOf(() -> fractionDone(streams));
     try {
       for (Capture file : files) {
-        streams.add(new FileStream(file, listsPackets, progress, warnings));
+        streams.add(new FileStream(file, recordings.sources(), listsPackets, progress, warnings));
       }
       for (Source source : recordings.sources()) {
         streams.add(new RecordedStream(source, progress, warnings));
       }
       Queue<Cursor> cursors =
           new PriorityQueue<>(
-              Comparator.comparingLong((Cursor cursor) -> cursor.head().epochNanos())
+              Comparator.comparingLong((Cursor cursor) -> cursor.head().steadyNanos())
                   .thenComparingInt(Cursor::rank));
       for (int rank = 0; rank < streams.size(); rank++) {
         advance(rank, streams, cursors);

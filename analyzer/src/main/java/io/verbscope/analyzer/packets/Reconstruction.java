@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Stamp;
 import io.verbscope.analyzer.trace.Request;
 import io.verbscope.analyzer.trace.Status;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
@@ -25,7 +26,7 @@ public final class Reconstruction {
     void visit(Seen seen, Request request) throws InputException, IOException;
   }
 
-  private record Burst(long epochNanos, long placeInChain, Message message, boolean isAnswer) {}
+  private record Burst(Stamp time, long placeInChain, Message message, boolean isAnswer) {}
 
   private final List<Burst> bursts = new ArrayList<>();
   private boolean infiniband;
@@ -53,7 +54,9 @@ public final class Reconstruction {
               + " of the requests: the recordings do not settle their sequence numbers or"
               + " addresses");
     }
-    bursts.sort(Comparator.comparingLong(Burst::epochNanos).thenComparingLong(Burst::placeInChain));
+    bursts.sort(
+        Comparator.comparingLong((Burst burst) -> burst.time.steadyNanos())
+            .thenComparingLong(Burst::placeInChain));
   }
 
   public boolean hasInfiniband() {
@@ -71,7 +74,10 @@ public final class Reconstruction {
                   new Seen(
                       process,
                       ++count,
-                      requireNonNull(Packet.in(packet.at(burst.epochNanos(), "(reconstructed)")))),
+                      requireNonNull(
+                          Packet.in(packet.at(burst.time.epochNanos(), "(reconstructed)"))),
+                      burst.time.steadyNanos(),
+                      null),
                   request);
       if (burst.isAnswer()) {
         burst.message().sendAnswer(sink);
@@ -85,15 +91,10 @@ public final class Reconstruction {
     Sighting post = requireNonNull(message.request().post());
     Sighting completion = message.request().completion();
     long place = post.event().get(PostSend.REQUEST.chainIndex());
-    bursts.add(new Burst(post.epochNanos(), place, message, false));
+    bursts.add(new Burst(post.start(), place, message, false));
     bursts.add(
         new Burst(
-            completion == null
-                ? post.epochNanos() + post.event().duration() + 1
-                : completion.epochNanos(),
-            place,
-            message,
-            true));
+            completion == null ? post.end().plus(1) : completion.start(), place, message, true));
   }
 
   // One that failed on its own side, or was flushed, may never have left.

@@ -50,7 +50,8 @@ final class RecordedStream implements PacketStream {
           count++;
           Packet packet = Packet.in(frameOf(event));
           if (packet != null) {
-            return new Seen(source.label(), count, packet, new Sighting(source, event));
+            Sighting sighting = new Sighting(source, event);
+            return new Seen(source.label(), count, packet, sighting.steadyNanos(), sighting);
           }
         }
       }
@@ -80,7 +81,7 @@ final class RecordedStream implements PacketStream {
   private Frame frameOf(Event event) {
     Long link = event.find(PacketEvents.Packet.LINK_TYPE);
     return new Frame(
-        source.epochNanos(event.time()),
+        source.clock().epochNanos(event.time()),
         link == null ? LinkType.ETHERNET : LinkType.of(link.intValue()),
         event.bytes(PacketEvents.Packet.FRAME),
         (int) event.get(PacketEvents.Packet.LENGTH),

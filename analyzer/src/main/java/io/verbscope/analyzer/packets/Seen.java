@@ -1,6 +1,7 @@
 package io.verbscope.analyzer.packets;
 
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Timed;
 import io.verbscope.events.FieldText;
 import io.verbscope.wire.Packet;
 import java.nio.ByteBuffer;
@@ -12,11 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param number its place among that input's frames, from 1
  * @param sighting the event that holds it, if a recording captured it
  */
-public record Seen(String input, long number, Packet packet, @Nullable Sighting sighting) {
-  public Seen(String input, long number, Packet packet) {
-    this(input, number, packet, null);
-  }
-
+public record Seen(
+    String input, long number, Packet packet, long steadyNanos, @Nullable Sighting sighting)
+    implements Timed {
+  @Override
   public long epochNanos() {
     return packet.frame().epochNanos();
   }

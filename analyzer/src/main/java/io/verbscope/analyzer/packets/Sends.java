@@ -98,7 +98,7 @@ public final class Sends {
   }
 
   private static long distance(Request request, Seen seen) {
-    return Math.abs(requireNonNull(request.post()).epochNanos() - seen.epochNanos());
+    return Math.abs(requireNonNull(request.post()).steadyNanos() - seen.steadyNanos());
   }
 
   private static Target targetOf(Packet packet) {

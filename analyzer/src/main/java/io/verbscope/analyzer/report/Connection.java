@@ -36,6 +36,7 @@ final class Connection {
   private long expectedPackets;
   private long packets;
   private long firstPacket = Long.MAX_VALUE;
+  private long firstPacketEpochNanos;
 
   Connection(int number, String transport, List<Side> sides) {
     this.number = number;
@@ -88,6 +89,15 @@ final class Connection {
         .orElse(firstPacket);
   }
 
+  /** The time of day from its beginning on. */
+  AxisClock clockFromBeginning(Clocks clocks) {
+    return owners().stream()
+        .map(owner -> owner.beginning().start())
+        .min(Comparator.comparingLong(clocks::aligned))
+        .map(AxisClock::from)
+        .orElseGet(() -> AxisClock.from(firstPacketEpochNanos));
+  }
+
   void add(Trouble trouble) {
     if (troubles.isEmpty() || !troubles.getLast().finding().equals(trouble.finding())) {
       troubles.add(trouble);
@@ -97,7 +107,10 @@ final class Connection {
   /** Of a route, which other lives of its queue pairs may share. */
   void expect(PacketCensus.Tally route) {
     expectedPackets += route.packets;
-    firstPacket = Math.min(firstPacket, route.first);
+    if (route.first < firstPacket) {
+      firstPacket = route.first;
+      firstPacketEpochNanos = route.firstEpochNanos;
+    }
   }
 
   void countPacket() {

@@ -122,12 +122,12 @@ final class Connections {
     Connection connection = add(first.transport(), sides, passes);
     if (own != null && peer != null && peerNumber != null) {
       Sighting last = first.end() != null ? first.end() : requireNonNull(first.process().last());
-      long since = first.beginning().epochNanos();
+      long since = first.beginning().steadyNanos();
       Hosts hosts = new Hosts(own, peer);
-      claim(new Route(hosts, peerNumber), new Claim(connection, 0, since, last.epochNanos()));
+      claim(new Route(hosts, peerNumber), new Claim(connection, 0, since, last.steadyNanos()));
       claim(
           new Route(hosts.reversed(), first.number()),
-          new Claim(connection, 1, since, last.epochNanos()));
+          new Claim(connection, 1, since, last.steadyNanos()));
     }
   }
 
@@ -216,7 +216,7 @@ final class Connections {
     }
     Shot packet = place.sign().packet();
     Route route = packet == null ? null : packets.routeOf(packet);
-    Claim claim = route == null ? null : claimOn(route, place.sign().epochNanos());
+    Claim claim = route == null ? null : claimOn(route, place.sign().steadyNanos());
     return claim == null ? null : claim.connection();
   }
 

@@ -7,7 +7,6 @@ import io.verbscope.analyzer.findings.Evidence;
 import io.verbscope.analyzer.findings.Finding;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Stamp;
-import io.verbscope.analyzer.output.Terminal;
 import io.verbscope.analyzer.packets.Seen;
 import io.verbscope.analyzer.trace.ProcessTrace;
 import io.verbscope.analyzer.trace.Request;
@@ -34,7 +33,7 @@ final class Detail {
 
   record View(
       int number,
-      String zero,
+      AxisClock clock,
       Part<Mark> marks,
       List<SideView> sides,
       @Nullable String observer,
@@ -122,7 +121,7 @@ final class Detail {
       return;
     }
     Sighting record = seen.sighting();
-    long time = record == null ? seen.epochNanos() - zero : timeOf(record.start());
+    long time = record == null ? seen.steadyNanos() - zero : timeOf(record.start());
     Rung rung = Rung.Captured.of(fromSide, seen);
     Traffic.Fate fate = rung.isFailure() ? Traffic.Fate.FAILED : Traffic.Fate.FINE;
     packets.get(fromSide).add(time, time, rung.title(), fate, null);
@@ -137,7 +136,9 @@ final class Detail {
     }
     return new View(
         connection.number(),
-        Terminal.instant(zero),
+        connection.troubles().isEmpty()
+            ? connection.clockFromBeginning(clocks)
+            : AxisClock.from(connection.troubles().get(0).sign()),
         Part.first(MOST_MARKS, connection.troubles(), this::markOf),
         sides,
         observer,

@@ -77,7 +77,7 @@ final class Details {
   }
 
   private void add(Seen seen, Connections connections) {
-    Connections.Claim claim = connections.claimOn(Route.of(seen.packet()), seen.epochNanos());
+    Connections.Claim claim = connections.claimOn(Route.of(seen.packet()), seen.steadyNanos());
     if (claim != null) {
       claim.connection().countPacket();
       Detail detail = details.get(claim.connection());

@@ -69,7 +69,7 @@ final class Ladder {
 
   static long aligned(Evidence evidence, Clocks clocks) {
     Sighting record = evidence.sighting();
-    return record == null ? evidence.epochNanos() : clocks.aligned(record.start());
+    return record == null ? evidence.steadyNanos() : clocks.aligned(record.start());
   }
 
   void add(Rung rung, long time) {

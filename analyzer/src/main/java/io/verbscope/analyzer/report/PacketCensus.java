@@ -12,6 +12,7 @@ import io.verbscope.analyzer.packets.PacketInputs;
 import io.verbscope.analyzer.packets.Seen;
 import io.verbscope.wire.Packet;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -32,11 +33,12 @@ final class PacketCensus {
     }
   }
 
-  /** The packets of one route. */
+  /** The packets of one route, with steady times. */
   static final class Tally {
     long packets;
     long first = Long.MAX_VALUE;
     long last = Long.MIN_VALUE;
+    long firstEpochNanos;
   }
 
   private record Frame(String input, long number) {}
@@ -71,9 +73,9 @@ final class PacketCensus {
       throws InputException, IOException {
     PacketInputs.Visitor filtering =
         seen -> {
-          boolean inTime =
-              seen.epochNanos() >= filter.since() && seen.epochNanos() <= filter.until();
-          if (inTime && seen.packet().isRdma() && !seen.packet().isReconstructed()) {
+          if (filter.times().contains(seen)
+              && seen.packet().isRdma()
+              && !seen.packet().isReconstructed()) {
             visitor.accept(seen);
           }
         };
@@ -89,7 +91,10 @@ final class PacketCensus {
   }
 
   @Nullable Long firstTime() {
-    return tallies.values().stream().map(tally -> tally.first).min(Long::compare).orElse(null);
+    return tallies.values().stream()
+        .min(Comparator.comparingLong(tally -> tally.first))
+        .map(tally -> tally.firstEpochNanos)
+        .orElse(null);
   }
 
   private void cite(Evidence evidence) {
@@ -107,8 +112,11 @@ final class PacketCensus {
     }
     Tally tally = tallies.computeIfAbsent(route, _ -> new Tally());
     tally.packets++;
-    tally.first = Math.min(tally.first, seen.epochNanos());
-    tally.last = Math.max(tally.last, seen.epochNanos());
+    if (seen.steadyNanos() < tally.first) {
+      tally.first = seen.steadyNanos();
+      tally.firstEpochNanos = seen.epochNanos();
+    }
+    tally.last = Math.max(tally.last, seen.steadyNanos());
     Frame frame = new Frame(seen.input(), seen.number());
     if (cited.contains(frame)) {
       routesOfCited.put(frame, route);

@@ -14,6 +14,8 @@ import io.verbscope.analyzer.output.FindingsText;
 import io.verbscope.analyzer.output.Silence;
 import io.verbscope.analyzer.output.Terminal;
 import io.verbscope.analyzer.output.TraceText;
+import io.verbscope.analyzer.resources.TimeLimit;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.analyzer.trace.Performance;
 import io.verbscope.analyzer.trace.ProcessTrace;
 import io.verbscope.analyzer.trace.Trace;
@@ -88,7 +90,7 @@ public final class Report {
         FindingsText.closingWords(shown),
         beginningOf(trace, packets),
         wordsFor(filter),
-        filter.since() != Long.MIN_VALUE || filter.until() != Long.MAX_VALUE,
+        !filter.times().equals(TimeRange.ALL),
         sentences(Silence.reasons(trace)),
         sentences(warnings),
         Part.of(shown.findings(), finding -> FindingCard.of(finding, connections), FINDINGS_BYTES),
@@ -141,11 +143,13 @@ public final class Report {
 
   private static @Nullable String wordsFor(Filter filter) {
     List<String> words = new ArrayList<>();
-    if (filter.since() != Long.MIN_VALUE) {
-      words.add("--since " + Terminal.instant(filter.since()));
+    TimeLimit since = filter.times().since();
+    TimeLimit until = filter.times().until();
+    if (since != null) {
+      words.add("--since " + Terminal.instant(since.epochNanos()));
     }
-    if (filter.until() != Long.MAX_VALUE) {
-      words.add("--until " + Terminal.instant(filter.until()));
+    if (until != null) {
+      words.add("--until " + Terminal.instant(until.epochNanos()));
     }
     filter.hosts().stream().sorted().forEach(host -> words.add("--host " + host));
     filter.queuePairs().stream().sorted().forEach(number -> words.add("--qp " + number));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
+import io.verbscope.analyzer.input.Timed;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -20,10 +21,9 @@ import java.util.regex.Pattern;
 
 /** A time as a user writes it. Some forms mean something only beside a recording. */
 public sealed interface Moment {
-  /** In nanoseconds since 1970. */
-  long within(Extent extent) throws InputException, IOException;
+  TimeLimit within(Extent extent) throws InputException, IOException;
 
-  default long within(Inputs inputs) throws InputException, IOException {
+  default TimeLimit within(Inputs inputs) throws InputException, IOException {
     return within(() -> Span.of(inputs));
   }
 
@@ -73,8 +73,8 @@ public sealed interface Moment {
 
   record Exact(long epochNanos) implements Moment {
     @Override
-    public long within(Extent extent) {
-      return epochNanos;
+    public TimeLimit within(Extent extent) {
+      return new TimeLimit(epochNanos, null);
     }
   }
 
@@ -100,9 +100,11 @@ public sealed interface Moment {
     }
 
     @Override
-    public long within(Extent extent) throws InputException, IOException {
+    public TimeLimit within(Extent extent) throws InputException, IOException {
       Span span = spanOf(extent);
-      return fromEnd ? span.last() - nanos : span.first() + nanos;
+      Timed origin = fromEnd ? span.last() : span.first();
+      long elapsed = fromEnd ? -nanos : nanos;
+      return new TimeLimit(origin.epochNanosAfter(elapsed), origin.steadyNanos() + elapsed);
     }
   }
 
@@ -111,15 +113,29 @@ public sealed interface Moment {
     private static final long DAY = Duration.ofDays(1).toNanos();
 
     @Override
-    public long within(Extent extent) throws InputException, IOException {
+    public TimeLimit within(Extent extent) throws InputException, IOException {
       Span span = spanOf(extent);
-      long next = span.first() + Math.floorMod(nanoOfDay - span.first(), DAY);
-      if (next + DAY <= span.last()) {
-        throw new InputException(
-            "that time of day comes more than once in a recording that " + span + "; add the date");
+      // Each stretch between steps is taken alone, as a step may skip days.
+      long nearest = 0;
+      long leastDistance = Long.MAX_VALUE;
+      for (Span.Times times : span.timesOfDay()) {
+        long next = times.first + Math.floorMod(nanoOfDay - times.first, DAY);
+        if (next + DAY <= times.last
+            || (next <= times.last && leastDistance == 0 && next != nearest)) {
+          throw new InputException(
+              "that time of day comes more than once in a recording that "
+                  + span
+                  + "; add the date");
+        }
+        for (long candidate : new long[] {next, next - DAY}) {
+          long distance = Math.max(0, Math.max(times.first - candidate, candidate - times.last));
+          if (distance < leastDistance) {
+            nearest = candidate;
+            leastDistance = distance;
+          }
+        }
       }
-      long previous = next - DAY;
-      return next - span.last() <= span.first() - previous ? next : previous;
+      return new TimeLimit(nearest, null);
     }
   }
 }

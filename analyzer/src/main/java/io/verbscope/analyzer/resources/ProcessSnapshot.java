@@ -18,30 +18,32 @@ import org.jspecify.annotations.Nullable;
 /** One process at the moment, and the reasons to doubt its list of objects. */
 final class ProcessSnapshot {
   private final Source source;
+  // In monotonic time.
   private final @Nullable Long moment;
   private final Replay replay;
-  private final Span span = new Span();
+
   private final Set<String> devices = new TreeSet<>();
   private final List<String> doubts = new ArrayList<>();
   private boolean lostControlRecords;
   private boolean lostDataRecords;
   private boolean exited;
+  private long last = Long.MIN_VALUE;
 
   /** With no moment, it is the process's own end. */
-  ProcessSnapshot(Source source, @Nullable Long moment) {
+  ProcessSnapshot(Source source, @Nullable TimeLimit limit) {
     this.source = source;
-    this.moment = moment;
+    moment = limit == null ? null : limit.on(source.clock());
     replay = new Replay(Objects.requireNonNullElse(moment, Long.MAX_VALUE), this::neverReturned);
   }
 
   void accept(Sighting sighting) {
     Event event = sighting.event();
-    span.include(sighting.epochNanos());
+    last = event.time();
     String device = Replay.deviceIn(event);
     if (device != null && !event.failed()) {
       devices.add(device);
     }
-    if (moment != null && sighting.epochNanos() > moment) {
+    if (moment != null && event.time() > moment) {
       return;
     }
     replay.accept(sighting);
@@ -54,7 +56,7 @@ final class ProcessSnapshot {
       doubts.add(
           "the agent was attached late, so of older objects only those used since are listed");
     } else if (event.is(ProcessExit.TYPE)) {
-      exited = moment != null && sighting.epochNanos() < moment;
+      exited = moment != null && event.time() < moment;
     }
   }
 
@@ -74,10 +76,10 @@ final class ProcessSnapshot {
     } else if (lostDataRecords) {
       doubts.add("completions may be missing from its recording, so a state may be out of date");
     }
-    if (moment != null && moment > span.last() && !alive.isEmpty()) {
+    if (moment != null && moment > last && !alive.isEmpty()) {
       doubts.add(
           "its recording ends at "
-              + Span.textOf(span.last())
+              + Span.textOf(source.clock().epochNanos(last))
               + " with no exit; its objects are as they were then");
     }
     doubts.forEach(doubt -> warnings.accept(source.label() + ": " + doubt));

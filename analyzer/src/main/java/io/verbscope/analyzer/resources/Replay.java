@@ -153,6 +153,6 @@ final class Replay {
   }
 
   private boolean hadReturned(Sighting call) {
-    return !call.event().isEntry() && call.source().epochNanos(call.event().endTime()) <= moment;
+    return !call.event().isEntry() && call.event().endTime() <= moment;
   }
 }

@@ -26,13 +26,13 @@ public record Snapshot(Map<String, Set<String>> devicesByHost, List<Resource> re
   /** With no moment, each process is taken at its own end. */
   public static Snapshot of(Inputs inputs, @Nullable Moment moment, Consumer<String> warnings)
       throws InputException, IOException {
-    Long time = moment == null ? null : Long.valueOf(moment.within(inputs));
+    TimeLimit time = moment == null ? null : moment.within(inputs);
     Map<Source, ProcessSnapshot> processes = new LinkedHashMap<>();
     inputs.sources().forEach(source -> processes.put(source, new ProcessSnapshot(source, time)));
     Span span = new Span();
     inputs.read(
         sighting -> {
-          span.include(sighting.epochNanos());
+          span.include(sighting);
           requireNonNull(processes.get(sighting.source())).accept(sighting);
         });
 
@@ -46,7 +46,7 @@ public record Snapshot(Map<String, Set<String>> devicesByHost, List<Resource> re
               .addAll(process.devices());
         });
     if (resources.isEmpty()) {
-      String when = time == null ? "the end" : Span.textOf(time);
+      String when = time == null ? "the end" : Span.textOf(time.epochNanos());
       String advice = time == null && !span.isEmpty() ? "; choose a moment with --at" : "";
       warnings.accept("no object was alive at " + when + "; the recording " + span + advice);
     }

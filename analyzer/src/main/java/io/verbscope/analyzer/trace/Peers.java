@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the two ends of each connection, where exactly one candidate fits. */
@@ -78,23 +79,35 @@ final class Peers {
   // or the same time of day.
   static boolean couldBePeers(QueuePair one, QueuePair other) {
     boolean oneClock = one.process().source().sharesClockWith(other.process().source());
-    long skew = oneClock ? 0 : Trace.MAX_CLOCK_SKEW_NANOS;
-    boolean overlap =
-        one.beginning().epochNanos() <= lastSeen(other) + skew
-            && other.beginning().epochNanos() <= lastSeen(one) + skew;
-    return overlap
-        && (oneClock
-            || psnsAgree(one, other)
-            || psnsAgree(other, one)
-            || wereConnectedTogether(one, other));
+    if (oneClock) {
+      return livesOverlap(one, other, 0, 0);
+    }
+    // Steps leave open whether the hosts agreed by their steady times or by their times of day.
+    return LongStream.of(0, stepsAt(one.beginning()) - stepsAt(other.beginning()))
+        .anyMatch(
+            behind ->
+                livesOverlap(one, other, behind, Trace.MAX_CLOCK_SKEW_NANOS)
+                    && (psnsAgree(one, other)
+                        || psnsAgree(other, one)
+                        || wereConnectedTogether(one, other, behind)));
   }
 
-  private static boolean wereConnectedTogether(QueuePair one, QueuePair other) {
+  private static long stepsAt(Sighting record) {
+    return record.epochNanos() - record.steadyNanos();
+  }
+
+  /** {@code behind} is how far the steady time of the one is behind that of the other. */
+  private static boolean livesOverlap(QueuePair one, QueuePair other, long behind, long skew) {
+    return one.beginning().steadyNanos() + behind <= lastSeen(other) + skew
+        && other.beginning().steadyNanos() <= lastSeen(one) + behind + skew;
+  }
+
+  private static boolean wereConnectedTogether(QueuePair one, QueuePair other, long behind) {
     List<Sighting> ours = one.settingsOf(ModifyQp.DEST_QP);
     List<Sighting> theirs = other.settingsOf(ModifyQp.DEST_QP);
     return !ours.isEmpty()
         && !theirs.isEmpty()
-        && Math.abs(ours.getFirst().epochNanos() - theirs.getFirst().epochNanos())
+        && Math.abs(ours.get(0).steadyNanos() + behind - theirs.get(0).steadyNanos())
             <= TOGETHER_NANOS;
   }
 
@@ -107,7 +120,7 @@ final class Peers {
 
   private static long lastSeen(QueuePair queuePair) {
     Sighting end = queuePair.end();
-    return requireNonNull(end != null ? end : queuePair.process().last()).epochNanos();
+    return requireNonNull(end != null ? end : queuePair.process().last()).steadyNanos();
   }
 
   static boolean psnsAgree(QueuePair sender, QueuePair receiver) {

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * The objects and connections of all inputs. Work requests stream past, and only failed ones stay.
@@ -109,7 +110,7 @@ public final class Trace {
   /** Each connection's recorded ends, one or two, in order of creation. */
   public List<List<QueuePair>> connections() {
     List<QueuePair> queuePairs = new ArrayList<>(queuePairs());
-    queuePairs.sort(Comparator.comparingLong(queuePair -> queuePair.beginning().epochNanos()));
+    queuePairs.sort(Comparator.comparingLong(queuePair -> queuePair.beginning().steadyNanos()));
     Set<QueuePair> listed = new HashSet<>();
     List<List<QueuePair>> connections = new ArrayList<>();
     for (QueuePair queuePair : queuePairs) {
@@ -124,12 +125,11 @@ public final class Trace {
 
   /** When the first event was, in nanoseconds since 1970. */
   public long start() {
-    long start = Long.MAX_VALUE;
-    for (ProcessTrace process : processes) {
-      Sighting first = process.first();
-      start = first == null ? start : Math.min(start, first.epochNanos());
-    }
-    return start == Long.MAX_VALUE ? 0 : start;
+    return processes.stream()
+        .flatMap(process -> Stream.ofNullable(process.first()))
+        .min(Comparator.comparingLong(Sighting::steadyNanos))
+        .map(Sighting::epochNanos)
+        .orElse(0L);
   }
 
   private static <R> void hand(Queue<R> finished, RequestVisitor<R> visitor) throws IOException {

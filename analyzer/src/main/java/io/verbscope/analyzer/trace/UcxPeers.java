@@ -130,10 +130,10 @@ public final class UcxPeers {
   private static boolean serves(
       ProcessTrace server, UcxTrace.Listener listener, String host, UcxObject client) {
     long skew = server.source().sharesClockWith(client.source()) ? 0 : Trace.MAX_CLOCK_SKEW_NANOS;
-    long asked = client.beginning().epochNanos();
+    long asked = client.beginning().steadyNanos();
     boolean wasAlive =
-        listener.creation().epochNanos() <= asked + skew
-            && asked <= requireNonNull(server.last()).epochNanos() + skew;
+        listener.creation().steadyNanos() <= asked + skew
+            && asked <= requireNonNull(server.last()).steadyNanos() + skew;
     return wasAlive
         && (listener.host().equals(host) || Sockets.isWildcard(listener.host()))
         && isAt(server, host, client.source());

@@ -110,7 +110,7 @@ public final class UcxObject {
       return error;
     }
     Sighting failure = Objects.requireNonNullElse(firstFailure.completion(), firstFailure.post());
-    return error != null && error.epochNanos() < failure.epochNanos() ? error : failure;
+    return error != null && error.steadyNanos() < failure.steadyNanos() ? error : failure;
   }
 
   public long failures() {

@@ -4,13 +4,13 @@ const AXIS_WIDTH = 112;
 const NARROWEST_VIEW = 1000;
 const WHEEL_ZOOM = 0.003;
 
-/** Plots that are zoomed together. `zero` is the instant that their times count from. */
+/** Plots that are zoomed together. `clock` gives their times of day. */
 class ChartGroup {
   static made = 0;
 
-  constructor(zero, from, until) {
+  constructor(clock, from, until) {
     const margin = Math.max(NARROWEST_VIEW, (until - from) * 0.02);
-    this.zero = zero;
+    this.clock = clock;
     this.whole = [from - margin, until + margin];
     this.view = this.whole;
     this.key = `group${ChartGroup.made++}`;
@@ -111,7 +111,7 @@ class ChartGroup {
     const slack = 5 * (this.view[1] - this.view[0]) / box.width;
     const lines = describe({ time, slack, top: event.clientY - box.top });
     this.tooltip.replaceChildren(
-      html('div.time', timeOfDay(this.zero, time)), ...lines.map(line => html('div', line)));
+      html('div.time', timeOfDay(this.clock, time)), ...lines.map(line => html('div', line)));
     this.tooltip.hidden = false;
     const left = Math.min(event.clientX + 14, document.documentElement.clientWidth - this.tooltip.offsetWidth - 8);
     Object.assign(this.tooltip.style, { left: `${left}px`, top: `${event.clientY + 16}px` });
@@ -119,7 +119,7 @@ class ChartGroup {
 
   showRange() {
     const [from, until] = this.view;
-    this.rangeLabel.textContent = `${duration(until - from)} from ${timeOfDay(this.zero, from)}`;
+    this.rangeLabel.textContent = `${duration(until - from)} from ${timeOfDay(this.clock, from)}`;
   }
 
   fit() {

@@ -94,7 +94,7 @@ class ConnectionBrowser {
         html('p.note.left-out', 'Its timeline is left out for size. Make a report with --qp or --host to see it.')));
       return;
     }
-    this.group = new ChartGroup(detail.zero, ...extentOf(detail, this.windowed));
+    this.group = new ChartGroup(detail.clock, ...extentOf(detail, this.windowed));
     this.panel.replaceChildren(html('div', timelineCard(title, this.group, detail, row),
       card(detail.marks.items.length > 0 ? 'Calls and packets around the finding' : 'First and last calls and packets',
         ladder(detail, row)),
@@ -153,7 +153,7 @@ function timelineCard(title, group, detail, row) {
     latencyPlot(group, detail, row),
     depthPlot(group, detail, row),
     group.tooltip,
-    note(`Time counts from ${hasFinding ? 'the finding' : 'the connection’s beginning'}, at ${timeOfDay(detail.zero, 0)} UTC. `,
+    note(`Time counts from ${hasFinding ? 'the finding' : 'the connection’s beginning'}, at ${timeOfDay(detail.clock, 0)} UTC. `,
       'Drag to zoom, or hold Ctrl and scroll; Shift and scroll pans; a double click shows all. ',
       detail.ladder.some(line => line.unproven) && 'Different clocks are aligned by best estimate, which proves no order. ',
       !hasOwners && 'Latency and queue depth need a recording.'),

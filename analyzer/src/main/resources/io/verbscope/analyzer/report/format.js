@@ -43,8 +43,9 @@ function offset(nanos, step, largest = nanos) {
   return `${nanos < 0 ? '−' : '+'}${(Math.abs(nanos) / size).toFixed(digits)} ${name}`;
 }
 
-/** Such as 06:40:31.123456. `zero` is in ISO 8601 with nine decimals, more than a Date holds. */
-function timeOfDay(zero, nanos) {
+/** Such as 06:40:31.123456. Each `zero` is in ISO 8601 with nine decimals, more than a Date holds. */
+function timeOfDay(clock, nanos) {
+  const {zero} = clock.steps.findLast(step => step.time <= nanos) ?? clock;
   const micros = Math.floor((Number(zero.slice(-10, -1)) + nanos) / 1e3);
   const seconds = Math.floor(micros / 1e6);
   const date = new Date(Date.parse(`${zero.slice(0, -11)}Z`) + seconds * 1e3);

@@ -14,7 +14,7 @@ function ladder(detail, row) {
     lines.map(line => [
       line.leftOutBefore > 0
         && html('div.skipped', `${figure(line.leftOutBefore)} more left out here`),
-      rung(line, detail.zero, largest),
+      rung(line, detail.clock, largest),
     ]));
   const doubt = lines.some(line => line.unproven) && note(html('b', '≈ '),
     'The clocks do not prove the place of such a line among those of another host or of a capture file. ',
@@ -22,7 +22,7 @@ function ladder(detail, row) {
   return [doubt, box, ladderNote(detail, hasPackets, hasCalls)];
 }
 
-function rung(line, zero, largest) {
+function rung(line, clock, largest) {
   const marks = [line.failed && 'failed', line.sign && 'sign', line.evidence && 'cited', line.unproven && 'unproven'];
   const badge = line.evidence && html('span.badge', String(line.evidence));
   const remark = line.note && html('div.remark', line.note);
@@ -34,7 +34,7 @@ function rung(line, zero, largest) {
   const direction = ['across', 'rightward', 'leftward'][line.side + 1];
   return html(`div.rung.${marks.filter(Boolean).join('.')}`,
     {
-      title: `${timeOfDay(zero, line.time)}  ${line.witness}\n${line.title} ${line.details}`,
+      title: `${timeOfDay(clock, line.time)}  ${line.witness}\n${line.title} ${line.details}`,
       click: event => event.currentTarget.classList.toggle('opened'),
     },
     html('div.when', line.unproven && '≈ ', offset(line.time, 1e3, largest < 1e11 ? 1e6 : 1e9)),

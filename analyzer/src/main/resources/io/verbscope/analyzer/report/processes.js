@@ -16,7 +16,7 @@ class ProcessBrowser {
     const sheet = this.part.items[index];
     this.chosen = index;
     this.group?.destroy();
-    this.group = new ChartGroup(sheet.zero, 0, sheet.until);
+    this.group = new ChartGroup(sheet.clock, 0, sheet.until);
     this.resources.replaceChildren(html('div', this.chooser(), resourceCards(sheet, this.group)));
     this.host.replaceChildren(html('div', this.chooser(), snapshotCard(sheet)));
     this.group.fit();

@@ -17,6 +17,7 @@ public final class Recording {
   private final Path folder;
   private final Manifest manifest;
   private final List<Segment> segments = new ArrayList<>();
+  private final List<Segment> hostSegments;
   private final List<String> problems = new ArrayList<>();
   private final boolean lacksRings;
 
@@ -26,7 +27,8 @@ public final class Recording {
     boolean mayRun = LeftRings.wereElsewhere(folder) || !ringsIn(folder).isEmpty();
     // First, so that no heartbeat of a running process is later than the calls that are read.
     JournalIndex host = JournalIndex.ofHost(StoredFile.of(ifThere(Layout.HOST), mayRun));
-    segments.addAll(host.segments());
+    hostSegments = host.segments();
+    segments.addAll(hostSegments);
     problems.addAll(host.problems());
     List<StoredFile> queue = StoredFile.of(Layout.journalFilesIn(folder), mayRun);
     JournalIndex journal = JournalIndex.ofQueue(StoredFile.of(ifThere(Layout.KEPT), mayRun), queue);
@@ -90,6 +92,11 @@ public final class Recording {
 
   public EventReader events() {
     return new EventReader(new TimeOrder(segments), lacksRings);
+  }
+
+  /** Only those in the host's file, which is small beside the journal. */
+  public EventReader hostEvents() {
+    return new EventReader(new TimeOrder(hostSegments));
   }
 
   private List<Path> ifThere(String name) {
