@@ -101,6 +101,10 @@ final class ProcessReplay {
     }
   }
 
+  ProcessTrace trace() {
+    return trace;
+  }
+
   ProcessTrace finish() {
     applyCreationsUntil(Long.MAX_VALUE);
     trace.queuePairs().forEach(QueuePair::abandonRequests);

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A queue pair, from its creation or a reset to its destruction or the next reset. */
@@ -375,6 +376,22 @@ public final class QueuePair {
 
   void sendsDone() {
     sends.findTrack();
+  }
+
+  /** Those of queues that are destroyed, or that have more requests than they can hold. */
+  long staleRequests() {
+    return staleQueues().mapToLong(WorkQueue::depth).sum();
+  }
+
+  void giveUpStaleRequests() {
+    if (staleRequests() > 0) {
+      activity.loseCount();
+      staleQueues().forEach(WorkQueue::loseTrack);
+    }
+  }
+
+  private Stream<WorkQueue> staleQueues() {
+    return Stream.of(sends, receives).filter(queue -> end != null || queue.isOverfull());
   }
 
   /** No more completions can come. */

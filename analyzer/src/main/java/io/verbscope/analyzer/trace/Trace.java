@@ -75,9 +75,13 @@ public final class Trace {
     for (Source source : inputs.sources()) {
       replays.put(source, new ProcessReplay(source, finished::add, finishedInUcx::add));
     }
+    Backlog backlog =
+        new Backlog(
+            replays.values().stream().map(ProcessReplay::trace).toList(), finishedInUcx::add);
     inputs.read(
         sighting -> {
           requireNonNull(replays.get(sighting.source())).accept(sighting);
+          backlog.afterRecord();
           hand(finished, joining);
           hand(finishedInUcx, ucxVisitor);
         });

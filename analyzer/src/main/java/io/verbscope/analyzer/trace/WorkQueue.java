@@ -67,6 +67,10 @@ final class WorkQueue {
     return depth;
   }
 
+  boolean isOverfull() {
+    return depth > reach.getAsLong();
+  }
+
   long unsignaled() {
     return unsignaled.size();
   }
@@ -128,6 +132,7 @@ final class WorkQueue {
     slots.sort(Comparator.comparingLong(slot -> slot.place));
     slots.forEach(slot -> finished.accept(slot.request));
     oldestById.clear();
+    oldestById.compact();
     depth = 0;
     unsignaled.clear();
   }

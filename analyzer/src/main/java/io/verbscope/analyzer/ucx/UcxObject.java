@@ -16,6 +16,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A worker or an endpoint: what requests are posted on. Tagged receives are the worker's. */
@@ -193,5 +194,15 @@ public final class UcxObject {
       failures++;
       firstFailure = Objects.requireNonNullElse(firstFailure, ended);
     }
+  }
+
+  /** Its implicit requests that no flush has ended yet. */
+  public int unflushedRequests() {
+    return unflushed.size();
+  }
+
+  public void giveUpUnflushedRequests(Consumer<UcxRequest> finished) {
+    unflushed.forEach(finished);
+    unflushed.clear();
   }
 }
