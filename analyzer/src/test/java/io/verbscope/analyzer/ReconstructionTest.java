@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.verbscope.analyzer.output.PacketExport;
 import io.verbscope.analyzer.packets.PacketInputs;
 import io.verbscope.analyzer.packets.Seen;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.events.Event;
 import io.verbscope.events.catalog.QueueEvents.CreateQp;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
@@ -100,7 +101,7 @@ class ReconstructionTest {
 
   private List<String> packets() throws Exception {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
-    new PacketExport(file, false, _ -> true, warnings::add)
+    new PacketExport(file, false, TimeRange.ALL, _ -> true, warnings::add)
         .reconstructed(new PacketInputs(List.of(out), warnings::add));
     CaptureReader reader = new CaptureReader(new ByteArrayInputStream(file.toByteArray()));
     List<String> lines = new ArrayList<>();

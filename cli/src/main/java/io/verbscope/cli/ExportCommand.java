@@ -11,7 +11,7 @@ import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.output.Json;
 import io.verbscope.analyzer.output.PacketExport;
 import io.verbscope.analyzer.packets.PacketInputs;
-import io.verbscope.analyzer.packets.Seen;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.wire.PacketFilter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -148,9 +147,8 @@ final class ExportCommand implements Callable<Integer> {
     PacketInputs inputs = new PacketInputs(paths, console::warn);
     try (Inputs recordings = inputs.recordings()) {
       recordings.watch(console.progress()::show);
-      Predicate<Seen> filter =
-          PacketCommand.passing(inputs, ends, filters.since(), filters.until());
-      long packets = output.write(inputs, out -> writePackets(inputs, filter, out));
+      TimeRange times = TimeRange.parse(filters.since(), filters.until(), inputs::span);
+      long packets = output.write(inputs, out -> writePackets(inputs, times, ends, out));
       if (json) {
         PacketExport.summaryJson(file, formatName(), packets, reconstruct, console.out());
       } else if (!output.isStandardOutput()) {
@@ -160,10 +158,11 @@ final class ExportCommand implements Callable<Integer> {
     }
   }
 
-  private long writePackets(PacketInputs inputs, Predicate<Seen> filter, OutputStream out)
+  private long writePackets(
+      PacketInputs inputs, TimeRange times, PacketFilter ends, OutputStream out)
       throws InputException, IOException {
     PacketExport export =
-        new PacketExport(out, format == ExportFormat.PCAPNG, filter, console::warn);
+        new PacketExport(out, format == ExportFormat.PCAPNG, times, ends::passes, console::warn);
     return reconstruct ? export.reconstructed(inputs) : export.captured(inputs);
   }
 

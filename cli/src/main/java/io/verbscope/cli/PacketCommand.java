@@ -56,17 +56,11 @@ abstract class PacketCommand implements Callable<Integer> {
     PacketFilter filter = filters.filter();
     PacketInputs inputs = new PacketInputs(paths, console::warn);
     try (Inputs _ = inputs.recordings()) {
-      run(inputs, passing(inputs, filter, since, until));
+      TimeRange times = TimeRange.parse(since, until, inputs::span);
+      run(inputs, seen -> times.contains(seen) && filter.passes(seen.packet()));
       return 0;
     } finally {
       console.out().flush();
     }
-  }
-
-  static Predicate<Seen> passing(
-      PacketInputs inputs, PacketFilter filter, @Nullable String since, @Nullable String until)
-      throws InputException, IOException {
-    TimeRange times = TimeRange.parse(since, until, inputs::span);
-    return seen -> times.contains(seen) && filter.passes(seen.packet());
   }
 }

@@ -9,7 +9,9 @@ import io.verbscope.analyzer.packets.Duplicates;
 import io.verbscope.analyzer.packets.PacketInputs;
 import io.verbscope.analyzer.packets.Reconstruction;
 import io.verbscope.analyzer.packets.Seen;
+import io.verbscope.analyzer.packets.SendIndex;
 import io.verbscope.analyzer.packets.Sends;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.analyzer.trace.Request;
 import io.verbscope.wire.Frame;
 import io.verbscope.wire.LinkType;
@@ -28,9 +30,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes packets as pcap or pcapng. With none, it writes nothing and fails. */
 public final class PacketExport {
+  private interface Owners {
+    @Nullable Request of(Seen seen) throws IOException;
+  }
+
   private final OutputStream out;
   private final boolean pcapng;
-  private final Predicate<Seen> filter;
+  private final TimeRange times;
+  private final Predicate<Packet> filter;
   private final Consumer<String> warnings;
   private final Duplicates duplicates = new Duplicates();
   private @Nullable ConnectionNumbers numbers;
@@ -42,23 +49,34 @@ public final class PacketExport {
   private boolean cut;
 
   public PacketExport(
-      OutputStream out, boolean pcapng, Predicate<Seen> filter, Consumer<String> warnings) {
+      OutputStream out,
+      boolean pcapng,
+      TimeRange times,
+      Predicate<Packet> filter,
+      Consumer<String> warnings) {
     this.out = out;
     this.pcapng = pcapng;
+    this.times = times;
     this.filter = filter;
     this.warnings = warnings;
   }
 
   /** Returns the number of packets. */
   public long captured(PacketInputs inputs) throws InputException, IOException {
-    Sends sends = pcapng ? sendsOf(inputs) : null;
-    inputs.read(
-        seen -> write(seen, sends == null ? null : sends.ownerOf(seen)),
-        firsts ->
-            erf =
-                firsts.stream()
-                    .anyMatch(first -> first.packet().frame().link() == LinkType.INFINIBAND),
-        warnings);
+    try (Sends sends = new Sends();
+        SendIndex owners = new SendIndex(sends)) {
+      if (pcapng) {
+        numbers = new ConnectionNumbers(sends.read(inputs.recordings()).connections());
+        owners.build();
+      }
+      inputs.read(
+          seen -> write(seen, owners::ownerOf),
+          firsts ->
+              erf =
+                  firsts.stream()
+                      .anyMatch(first -> first.packet().frame().link() == LinkType.INFINIBAND),
+          warnings);
+    }
     if (duplicates.count() > 0) {
       warnings.accept(
           "wrote "
@@ -84,9 +102,14 @@ public final class PacketExport {
         throw new InputException(capture.label() + ": --reconstruct takes recordings only");
       }
     }
-    Reconstruction packets = new Reconstruction(inputs.recordings(), sendsOf(inputs), warnings);
-    erf = packets.hasInfiniband();
-    packets.read(this::write);
+    try (Reconstruction packets = new Reconstruction(times)) {
+      numbers = new ConnectionNumbers(packets.prepare(inputs.recordings(), warnings).connections());
+      erf = packets.hasInfiniband();
+      packets.read((seen, request) -> write(seen, _ -> request));
+      if (written == 0 && packets.hasMore()) {
+        throw new InputException("none of the packets passes the filters");
+      }
+    }
     return finish(
         "there is nothing to reconstruct: that takes verbs requests whose queue pairs were seen"
             + " being connected");
@@ -105,22 +128,17 @@ public final class PacketExport {
     }
   }
 
-  private Sends sendsOf(PacketInputs inputs) throws InputException, IOException {
-    Sends sends = new Sends(inputs.recordings());
-    numbers = new ConnectionNumbers(sends.trace().connections());
-    return sends;
-  }
-
-  private void write(Seen seen, @Nullable Request request) throws InputException, IOException {
+  private void write(Seen seen, Owners owners) throws InputException, IOException {
     offered++;
-    if (!filter.test(seen)
+    if (!times.contains(seen)
+        || !filter.test(seen.packet())
         || (!pcapng && !seen.packet().isReconstructed() && duplicates.isRepeat(seen))) {
       return;
     }
     Frame frame = seen.packet().frame();
     if (pcapng) {
       annotated = annotated == null ? new PcapngWriter(out) : annotated;
-      annotated.write(frame, seen.observer(), commentOn(seen.packet(), request));
+      annotated.write(frame, seen.observer(), commentOn(seen.packet(), owners.of(seen)));
     } else {
       plain = plain == null ? new PcapWriter(out, erf, PcapWriter.Precision.NANOSECONDS) : plain;
       if (!plain.takes(frame)) {

@@ -13,7 +13,9 @@ public final class Duplicates {
   /** How far apart two hosts' clocks may be. */
   private static final long WINDOW_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private static final int MOST_REMEMBERED = 2_000_000;
+  // Each takes about 250 bytes, and together they may have a quarter of the heap.
+  private static final long MOST_REMEMBERED =
+      Math.min(2_000_000, Runtime.getRuntime().maxMemory() / 1000);
 
   private static final class Sightings {
     final Map<String, Integer> byObserver = new HashMap<>(2);

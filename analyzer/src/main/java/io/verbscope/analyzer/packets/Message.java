@@ -118,10 +118,6 @@ final class Message {
     return mtu >= SMALLEST_MTU && mtu <= LARGEST_MTU;
   }
 
-  Request request() {
-    return request;
-  }
-
   void sendRequest(Sink sink) throws InputException, IOException {
     long destination =
         transport == Opcodes.UD

@@ -6,47 +6,50 @@ import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Stamp;
+import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.analyzer.trace.Request;
 import io.verbscope.analyzer.trace.Status;
+import io.verbscope.analyzer.trace.Trace;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
 import io.verbscope.wire.Packet;
 import io.verbscope.wire.Route;
+import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The packets that the recordings' requests imply, each at the time of its post or its completion.
  */
-public final class Reconstruction {
+public final class Reconstruction implements Closeable {
+  private static final long REQUEST = 0;
+  private static final long ANSWER = 1;
+
   /** Takes each packet, with the request that it is of. */
   public interface Visitor {
     void visit(Seen seen, Request request) throws InputException, IOException;
   }
 
-  private record Burst(Stamp time, long placeInChain, Message message, boolean isAnswer) {}
-
-  private final List<Burst> bursts = new ArrayList<>();
+  private final Sends sends = new Sends();
+  private final Routes routes = new Routes();
+  // What a request's packets were is known only at its end, which may be the recording's.
+  private final RowSorter bursts = Sends.newSorter();
+  private final TimeRange times;
+  private @Nullable Trace trace;
   private boolean infiniband;
+  private boolean anyOutOfTime;
+  private long unknown;
   private long count;
 
-  public Reconstruction(Inputs recordings, Sends sends, Consumer<String> warnings)
+  public Reconstruction(TimeRange times) {
+    this.times = times;
+  }
+
+  /** Takes in the requests, and returns the trace that they are part of. */
+  public Trace prepare(Inputs recordings, Consumer<String> warnings)
       throws InputException, IOException {
-    Routes routes = new Routes(recordings);
-    long unknown = 0;
-    for (Request request : sends.requests()) {
-      if (Message.isKnown(request) && wasSent(request)) {
-        Route route = request.psn() == null ? null : routes.of(request);
-        if (route == null || !Message.fitsItsPackets(request)) {
-          unknown++;
-        } else {
-          add(new Message(request, route));
-          infiniband |= route.protocol() == Packet.Protocol.INFINIBAND;
-        }
-      }
-    }
+    recordings.follow(() -> trace = sends.read(recordings), routes::accept);
+    sends.forEach(this::add);
     if (unknown > 0) {
       warnings.accept(
           "left out "
@@ -54,47 +57,75 @@ public final class Reconstruction {
               + " of the requests: the recordings do not settle their sequence numbers or"
               + " addresses");
     }
-    bursts.sort(
-        Comparator.comparingLong((Burst burst) -> burst.time.steadyNanos())
-            .thenComparingLong(Burst::placeInChain));
+    return requireNonNull(trace);
   }
 
   public boolean hasInfiniband() {
     return infiniband;
   }
 
+  /** Whether packets were left out for their time. */
+  public boolean hasMore() {
+    return anyOutOfTime;
+  }
+
   /** In time order. */
   public void read(Visitor visitor) throws InputException, IOException {
-    for (Burst burst : bursts) {
-      Request request = burst.message().request();
-      String process = request.queuePair().process().source().label();
+    for (long[] row = bursts.next(); row != null; row = bursts.next()) {
+      Request request = sends.sendOf(row);
+      Stamp time = timeOf(request, row[Sends.TAG]);
+      Message message = new Message(request, requireNonNull(routes.of(request)));
       Message.Sink sink =
-          packet ->
-              visitor.visit(
-                  new Seen(
-                      process,
-                      ++count,
-                      requireNonNull(
-                          Packet.in(packet.at(burst.time.epochNanos(), "(reconstructed)"))),
-                      burst.time.steadyNanos(),
-                      null),
-                  request);
-      if (burst.isAnswer()) {
-        burst.message().sendAnswer(sink);
+          built -> {
+            Packet packet =
+                requireNonNull(Packet.in(built.at(time.epochNanos(), "(reconstructed)")));
+            visitor.visit(
+                new Seen(time.source().label(), ++count, packet, time.steadyNanos(), null),
+                request);
+          };
+      if (row[Sends.TAG] == ANSWER) {
+        message.sendAnswer(sink);
       } else {
-        burst.message().sendRequest(sink);
+        message.sendRequest(sink);
       }
     }
   }
 
-  private void add(Message message) {
-    Sighting post = requireNonNull(message.request().post());
-    Sighting completion = message.request().completion();
-    long place = post.event().get(PostSend.REQUEST.chainIndex());
-    bursts.add(new Burst(post.start(), place, message, false));
-    bursts.add(
-        new Burst(
-            completion == null ? post.end().plus(1) : completion.start(), place, message, true));
+  @Override
+  public void close() throws IOException {
+    try (sends) {
+      bursts.close();
+    }
+  }
+
+  private void add(Request request, long[] row) throws IOException {
+    if (!Message.isKnown(request) || !wasSent(request)) {
+      return;
+    }
+    Route route = request.psn() == null ? null : routes.of(request);
+    if (route == null || !Message.fitsItsPackets(request)) {
+      unknown++;
+      return;
+    }
+    infiniband |= route.protocol() == Packet.Protocol.INFINIBAND;
+    long placeInChain = requireNonNull(request.post()).event().get(PostSend.REQUEST.chainIndex());
+    for (long part = REQUEST; part <= ANSWER; part++) {
+      Stamp time = timeOf(request, part);
+      if (times.contains(time)) {
+        bursts.add(Sends.withKeys(row, time.steadyNanos(), placeInChain, part));
+      } else {
+        anyOutOfTime = true;
+      }
+    }
+  }
+
+  private static Stamp timeOf(Request request, long part) {
+    Sighting post = requireNonNull(request.post());
+    Sighting completion = request.completion();
+    if (part == REQUEST) {
+      return post.start();
+    }
+    return completion == null ? post.end().plus(1) : completion.start();
   }
 
   // One that failed on its own side, or was flushed, may never have left.

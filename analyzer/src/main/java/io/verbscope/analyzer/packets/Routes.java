@@ -2,8 +2,6 @@ package io.verbscope.analyzer.packets;
 
 import static java.util.Objects.requireNonNull;
 
-import io.verbscope.analyzer.input.InputException;
-import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.trace.QueuePair;
@@ -20,7 +18,6 @@ import io.verbscope.events.catalog.Vocabulary;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
 import io.verbscope.wire.Packet.Protocol;
 import io.verbscope.wire.Route;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,16 +39,14 @@ final class Routes {
   private final Map<Key, NavigableMap<Long, Event>> history = new HashMap<>();
   private final Map<QueuePair, Optional<Route>> ofConnections = new HashMap<>();
 
-  Routes(Inputs recordings) throws InputException, IOException {
-    recordings.read(
-        sighting -> {
-          Key key = keyOf(sighting.source(), sighting.event());
-          if (key != null) {
-            history
-                .computeIfAbsent(key, _ -> new TreeMap<>())
-                .put(sighting.event().time(), sighting.event());
-          }
-        });
+  /** Must be shown every record first. */
+  void accept(Sighting sighting) {
+    Key key = keyOf(sighting.source(), sighting.event());
+    if (key != null) {
+      history
+          .computeIfAbsent(key, _ -> new TreeMap<>())
+          .put(sighting.event().time(), sighting.event());
+    }
   }
 
   /** Null if the recording does not say where it went. */

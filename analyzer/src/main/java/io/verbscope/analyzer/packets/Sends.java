@@ -1,127 +1,87 @@
 package io.verbscope.analyzer.packets;
 
-import static java.util.Objects.requireNonNull;
-
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
-import io.verbscope.analyzer.input.Sighting;
-import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Request;
+import io.verbscope.analyzer.trace.SendRows;
 import io.verbscope.analyzer.trace.Trace;
-import io.verbscope.events.catalog.QueueEvents.ModifyQp;
-import io.verbscope.events.catalog.WorkEvents.PostSend;
-import io.verbscope.wire.Header;
-import io.verbscope.wire.Opcodes;
-import io.verbscope.wire.Packet;
+import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Queue;
 
-/** Every request that the recordings posted for sending, and which of them a packet belongs to. */
-public final class Sends {
+/** Every request that the recordings posted for sending, in a temporary file. */
+public final class Sends implements Closeable {
+  // One that has finished can still lose its PSN, to a post that overlaps its own.
+  private static final int HELD_BACK = 4096;
 
-  /** Where packets go. A datagram's sender is known only by its number. */
-  private record Target(String address, long queuePair, boolean response) {}
+  /** After a send's own columns, its row has two to sort by and one for any use. */
+  static final int KEY = SendRows.WIDTH;
 
-  private final List<Request> requests = new ArrayList<>();
-  private final Trace trace;
-  private final Map<Target, NavigableMap<Long, List<Request>>> byFirstPsn = new HashMap<>();
+  static final int SECOND_KEY = KEY + 1;
+  static final int TAG = KEY + 2;
+  static final int WIDTH = KEY + 3;
 
-  public Sends(Inputs recordings) throws InputException, IOException {
-    trace =
+  /** Takes each send in turn, with its row. */
+  interface Visitor {
+    void visit(Request send, long[] row) throws IOException;
+  }
+
+  private final SendRows rows = new SendRows();
+  private final RowFile file = new RowFile(SendRows.WIDTH);
+
+  /** Takes in the sends, and returns the trace that they are part of. */
+  public Trace read(Inputs recordings) throws InputException, IOException {
+    Queue<Request> latest = new ArrayDeque<>();
+    Trace trace =
         Trace.of(
             recordings,
             request -> {
-              Sighting post = request.post();
-              if (post != null && post.event().is(PostSend.TYPE)) {
-                requests.add(request);
+              if (request.isSend()) {
+                latest.add(request);
+              }
+              if (latest.size() > HELD_BACK) {
+                file.add(rows.rowOf(latest.remove()));
               }
             });
-    Map<QueuePair, List<Target>> targets = new HashMap<>();
-    for (Request request : requests) {
-      Long psn = request.psn();
-      for (Target target :
-          psn == null
-              ? List.<Target>of()
-              : targets.computeIfAbsent(request.queuePair(), Sends::targetsOf)) {
-        byFirstPsn
-            .computeIfAbsent(target, _ -> new TreeMap<>())
-            .computeIfAbsent(requireNonNull(psn), _ -> new ArrayList<>(1))
-            .add(request);
+    for (Request send : latest) {
+      file.add(rows.rowOf(send));
+    }
+    return trace;
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+
+  /** In the order in which they finished. */
+  void forEach(Visitor visitor) throws IOException {
+    for (int block = 0; block < file.blocks(); block++) {
+      for (long[] row : file.block(block)) {
+        visitor.visit(sendOf(row), row);
       }
     }
   }
 
-  public Trace trace() {
-    return trace;
+  Request sendOf(long[] row) {
+    return rows.sendOf(row);
   }
 
-  List<Request> requests() {
-    return requests;
+  static long[] withKeys(long[] row, long key, long secondKey, long tag) {
+    long[] keyed = Arrays.copyOf(row, WIDTH);
+    keyed[KEY] = key;
+    keyed[SECOND_KEY] = secondKey;
+    keyed[TAG] = tag;
+    return keyed;
   }
 
-  /**
-   * The request that the packet is part of, or answers. Of several, the one posted nearest in time.
-   */
-  public @Nullable Request ownerOf(Seen seen) {
-    Packet packet = seen.packet();
-    NavigableMap<Long, List<Request>> known =
-        packet.isRdma() ? byFirstPsn.get(targetOf(packet)) : null;
-    if (known == null) {
-      return null;
-    }
-    // The last one may have wrapped around.
-    return Stream.of(known.floorEntry((long) packet.psn()), known.lastEntry())
-        .filter(Objects::nonNull)
-        .flatMap(entry -> entry.getValue().stream())
-        .filter(
-            request ->
-                request.hasPsn(packet.psn())
-                    && distance(request, seen) <= Trace.MAX_CLOCK_SKEW_NANOS
-                    && fits(request, packet))
-        .min(Comparator.comparingLong(request -> distance(request, seen)))
-        .orElse(null);
-  }
-
-  private static boolean fits(Request request, Packet packet) {
-    return !packet.has(Header.DETH)
-        || Objects.equals(
-            requireNonNull(request.post()).event().find(PostSend.DEST_QP), (long) packet.destQp());
-  }
-
-  private static long distance(Request request, Seen seen) {
-    return Math.abs(requireNonNull(request.post()).steadyNanos() - seen.steadyNanos());
-  }
-
-  private static Target targetOf(Packet packet) {
-    return packet.has(Header.DETH)
-        ? new Target("", packet.get(Header.DETH, "source_qp"), false)
-        : new Target(
-            Seen.textOf(packet.destination()),
-            packet.destQp(),
-            Opcodes.isResponse(packet.opcode()));
-  }
-
-  private static List<Target> targetsOf(QueuePair sender) {
-    if (sender.transport().equals("UD")) {
-      return List.of(new Target("", sender.number(), false));
-    }
-    String own = sender.address();
-    String peer = sender.peerAddress();
-    Long peerNumber = sender.attribute(ModifyQp.DEST_QP);
-    if (own == null || peer == null || peerNumber == null) {
-      return List.of();
-    }
-    return List.of(
-        new Target(Seen.plain(peer), peerNumber, false),
-        new Target(Seen.plain(own), sender.number(), true));
+  static RowSorter newSorter() {
+    return new RowSorter(
+        WIDTH,
+        Comparator.comparingLong((long[] row) -> row[KEY])
+            .thenComparingLong(row -> row[SECOND_KEY]));
   }
 }
