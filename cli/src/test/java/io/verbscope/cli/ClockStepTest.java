@@ -16,6 +16,8 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -137,6 +139,18 @@ class ClockStepTest {
     assertThat(Instant.parse(detail.at("/clock/zero").asText())).isEqualTo(before(8));
     assertThat(detail.at("/clock/steps/0/time").asLong()).isEqualTo(-3_000_000_000L);
     assertThat(Instant.parse(detail.at("/clock/steps/0/zero").asText())).isEqualTo(after(8));
+  }
+
+  @Test
+  void anExportedJfrFileHasTheTimesOfTheMoment() throws IOException {
+    client(Duration.ZERO);
+    Path jfr = files.resolve("x.jfr");
+    run("export", out, "--format=jfr", "-o", jfr);
+
+    assertThat(RecordingFile.readAllEvents(jfr))
+        .filteredOn(event -> event.getEventType().getName().equals("verbscope.PostSend"))
+        .extracting(RecordedEvent::getStartTime)
+        .containsExactly(before(2), before(4), after(7));
   }
 
   @Test

@@ -221,9 +221,7 @@ class RetentionTest {
     Event port = new Event(HostPort.TYPE).reset(0, 0).set(HostPort.DEVICE, "rxe0");
     recorder.recordHost(List.of(port));
     for (int second = 1; second <= 20_000; second++) {
-      recorder.recordHost(List.of(new Event(Heartbeat.TYPE).reset(second * 1_000_000_000L, 0)));
-      // In a real run each is a batch of its own.
-      recorder.flush();
+      recordHost(new Event(Heartbeat.TYPE).reset(second * 1_000_000_000L, 0));
     }
 
     List<Event> events = finish();
@@ -242,10 +240,10 @@ class RetentionTest {
     for (long second = 1; second <= 20_000; second++) {
       long time = second * 1_000_000_000L;
       Event port = new Event(HostPort.TYPE).reset(time, 0).set(HostPort.DEVICE, "rxe0");
-      recorder.hostFile().append(List.of(port.set(HostPort.LID, time)));
+      recordHost(port.set(HostPort.LID, time));
       if (second % 1000 == 1) {
         steps.add(time);
-        recorder.hostFile().append(List.of(mapping(time, second * 1000)));
+        recordHost(mapping(time, second * 1000));
       }
     }
 
@@ -259,7 +257,7 @@ class RetentionTest {
     long hour = 3_600_000_000_000L;
     for (long second = 1; second <= 20_000; second++) {
       long offset = second % 2 * 2_000_000 + (second < 100 ? hour : 2 * hour);
-      recorder.hostFile().append(List.of(mapping(second * 1_000_000_000L, offset)));
+      recordHost(mapping(second * 1_000_000_000L, offset));
     }
 
     List<Event> events = finish();
@@ -267,6 +265,12 @@ class RetentionTest {
     assertThat(ofType(events, ClockMapping.TYPE))
         .extracting(Event::time)
         .startsWith(1_000_000_000L, 100_000_000_000L);
+  }
+
+  // In a real run each is a batch of its own.
+  private void recordHost(Event event) {
+    recorder.recordHost(List.of(event));
+    recorder.flush();
   }
 
   private static Event mapping(long time, long epochOffset) {

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.verbscope.cli.Main;
 import io.verbscope.journal.format.Manifest;
+import io.verbscope.journal.write.OwnFolder;
 import io.verbscope.journal.write.Recorder;
 import io.verbscope.journal.write.RecorderSettings;
-import io.verbscope.journal.write.RecordingFolders;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.logging.Level;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -180,12 +181,11 @@ class ReportBrowserTest {
 
   @Test
   void aRecordingWithoutCallsSaysSo() throws IOException {
-    Path empty =
-        RecordingFolders.create(
-            folder.resolve("empty"), new Manifest("h", 1, "Idle", "25", "0", "", 0));
-
+    Path empty = folder.resolve("empty");
+    OwnFolder own = new OwnFolder(empty, new Manifest("h", 1, "Idle", "25", "0", "", 0), Map.of());
     Recorder recorder =
-        new Recorder(empty, RecorderSettings.DEFAULT, (_, _) -> {}, Throwable::printStackTrace);
+        new Recorder(
+            own, RecorderSettings.DEFAULT, Recorder.Listener.NONE, Throwable::printStackTrace);
     recorder.close();
 
     open(ReportFile.of(folder.resolve("empty.html"), empty));

@@ -6,6 +6,7 @@ import io.verbscope.agent.probe.JfrFileSink;
 import io.verbscope.agent.probe.WallClock;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType.Kind;
+import io.verbscope.events.catalog.ProcessEvents.ClockMapping;
 import io.verbscope.events.catalog.RecorderEvents.Gap;
 import io.verbscope.events.jfr.JfrFile;
 import io.verbscope.journal.format.AgentThreads;
@@ -169,6 +170,9 @@ public final class JfrRecording implements JfrFileSink {
     headway.step();
     definitions.resolve(event);
     try {
+      if (event.is(ClockMapping.TYPE)) {
+        file.mapClock(event.time(), event.get(ClockMapping.EPOCH_NS));
+      }
       if (event.type().kind() != Kind.JOURNAL && !event.isEntry()) {
         file.add(event);
       }

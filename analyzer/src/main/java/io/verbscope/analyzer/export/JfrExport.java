@@ -81,6 +81,7 @@ public final class JfrExport {
     }
     last = event.time();
     if (filter.passes(sighting)) {
+      file.mapClock(event.time(), sighting.epochNanos());
       file.add(event);
       written++;
     } else {

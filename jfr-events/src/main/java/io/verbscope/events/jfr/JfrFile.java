@@ -32,6 +32,7 @@ public final class JfrFile {
   private static final int COMPRESSED_NUMBERS = 1;
   private static final int LAST_CHUNK = 2;
   private static final long TICKS_PER_SECOND = 1_000_000_000;
+  private static final long LEAST_STEP_NANOS = 500_000;
   private static final List<Member> COMMON =
       List.of(
           Member.of(
@@ -54,7 +55,6 @@ public final class JfrFile {
 
   private final OutputStream out;
   private final String folderName;
-  private final long origin;
   private final long originEpochNanos;
   private final int chunkBytes;
   private final JfrMetadata metadata = new JfrMetadata();
@@ -63,6 +63,7 @@ public final class JfrFile {
   private final JfrBytes chunk = new JfrBytes();
   private final JfrBytes body = new JfrBytes();
   private final long recordingType = declareRecording();
+  private long origin;
   private long chunkStart;
   private long latestStart;
   private long latestEnd;
@@ -100,6 +101,21 @@ public final class JfrFile {
     chunk.event(body);
     latestStart = Math.max(latestStart, event.time() - origin);
     latestEnd = Math.max(latestEnd, event.endTime() - origin);
+  }
+
+  /**
+   * Says what the time of day was at this time, for the records that are added next. The ticks take
+   * the step, since the JDK's reader goes by the first chunk's clock alone.
+   */
+  public void mapClock(long time, long epochNanos) throws IOException {
+    long tick = epochNanos - originEpochNanos;
+    if (Math.abs(time - origin - tick) >= LEAST_STEP_NANOS) {
+      flush();
+      origin = time - tick;
+      chunkStart = tick;
+      latestStart = tick;
+      latestEnd = tick;
+    }
   }
 
   /** Ends a chunk, so that what was added can be read. */

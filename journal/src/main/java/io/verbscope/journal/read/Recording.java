@@ -96,7 +96,7 @@ public final class Recording {
 
   /** Only those in the host's file, which is small beside the journal. */
   public EventReader hostEvents() {
-    return new EventReader(new TimeOrder(hostSegments));
+    return new EventReader(new TimeOrder(hostSegments), false);
   }
 
   private List<Path> ifThere(String name) {
