@@ -19,5 +19,6 @@ ensure_ucx() {
 ensure_conda_packages() {
   ensure_ucx &&
     # What the JDK depends on is for fonts, sound and windows.
-    ensure_conda_package "$CACHE/jdk-21" openjdk=21 --no-deps
+    ensure_conda_package "$CACHE/jdk-21" openjdk=21 --no-deps &&
+    ensure_conda_package "$CACHE/jdk-8" openjdk=8 --no-deps
 }

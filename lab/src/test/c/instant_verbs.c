@@ -16,6 +16,8 @@ static struct ibv_device device = {.name = "instant0"};
 static struct ibv_device *devices[] = {&device, NULL};
 static struct ibv_wc pending;
 static int is_pending;
+/* An error waits here while other queues are used. */
+static struct ibv_wc waiting_error;
 
 static void crash_if_fatal(uint64_t value) {
   if (value == FATAL) {
@@ -31,6 +33,7 @@ static int post_send(struct ibv_qp *qp, struct ibv_send_wr *wr, struct ibv_send_
   /* How a test asks for an error. */
   if (wr->send_flags & IBV_SEND_FENCE) {
     pending.status = IBV_WC_LOC_PROT_ERR;
+    waiting_error = pending;
   }
   if (wr->opcode == IBV_WR_SEND_WITH_INV) {
     pending.wc_flags = IBV_WC_WITH_INV;
@@ -53,6 +56,11 @@ static int post_srq_recv(struct ibv_srq *srq, struct ibv_recv_wr *wr, struct ibv
 static int poll_cq(struct ibv_cq *cq, int capacity, struct ibv_wc *wc) {
   (void)cq;
   crash_if_fatal((uint64_t)capacity);
+  if (waiting_error.status && (!is_pending || pending.status)) {
+    pending = waiting_error;
+    is_pending = 1;
+    waiting_error.status = 0;
+  }
   if (!is_pending) {
     /* How a test asks for a poll that fails. */
     return capacity == 0 ? -1 : 0;
@@ -92,7 +100,7 @@ static int start_poll(struct ibv_cq_ex *cq, struct ibv_poll_cq_attr *attr) {
   return is_pending ? 0 : ENOENT;
 }
 
-static void end_poll(struct ibv_cq_ex *cq) { (void)cq, is_pending = 0; }
+static void end_poll(struct ibv_cq_ex *cq) { (void)cq, is_pending = 0, waiting_error.status = 0; }
 
 static enum ibv_wc_opcode read_opcode(struct ibv_cq_ex *cq) { return (void)cq, pending.opcode; }
 

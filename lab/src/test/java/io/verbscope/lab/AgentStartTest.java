@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
@@ -46,8 +47,7 @@ class AgentStartTest {
             }
             Thread.sleep(Long.parseLong(args[0]));
           }
-          for (String name : List.of("net.bytebuddy.ByteBuddy", "net.openhft.chronicle.core.Jvm",
-              "org.slf4j.Logger", "io.verbscope.events.Event")) {
+          for (String name : List.of("net.bytebuddy.ByteBuddy", "io.verbscope.events.Event")) {
             System.out.println(ClassLoader.getSystemResource(name.replace('.', '/') + ".class"));
           }
           System.out.println(new TreeSet<>(System.getProperties().stringPropertyNames()));
@@ -75,17 +75,37 @@ class AgentStartTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"colour=blue, unknown option 'colour'", "jfr=maybe, jfr must be off or on"})
-  void aBadOptionStopsStartUpWithTheValidChoices(String option, String message) throws Exception {
-    Ran ran = witness(Checkout.agent("out=.," + option));
+  @CsvSource({
+    "maxsize=1g, unknown option 'maxsize'",
+    "jfr=true, jfr must be off or on",
+    "out=, the option 'out' needs a value"
+  })
+  void aMistypedOptionIsOneWarningAndIsInTheRecording(String option, String message)
+      throws Exception {
+    Ran ran = witness(Checkout.agent(option)).successfully();
 
-    assertThat(ran.err())
-        .startsWith("verbscope: " + message)
-        .contains("out=DIR", "jfr=on|off", "capture=INTERFACE")
-        .doesNotContain("Exception");
-    assertThat(ran.out()).isEmpty();
-    assertThat(ran.status()).isEqualTo(2);
-    assertThat(folder).isEmptyDirectory();
+    assertThat(ran.err()).hasLineCount(1).startsWith("verbscope: " + message);
+    assertThat(ran.out()).contains("Asia/Tokyo");
+    Path out = folder.resolve("verbscope-recordings");
+    assertThat(Recorded.lines(new Recorded(out).all("Warning"), "message"))
+        .containsExactly(ran.err().strip().replace("verbscope: ", ""));
+    assertThat(Ran.calls(out, "ibv_get_device_list")).hasSize(1);
+  }
+
+  @Test
+  @Tag("conda")
+  void onJdk8TheAgentSaysOneLineAndTheApplicationRuns() throws Exception {
+    Path source =
+        Files.writeString(
+            folder.resolve("Old.java"),
+            "class Old { public static void main(String[] a) { System.out.print(1); } }");
+    Ran.onHost(folder, Bindings.java(8).resolveSibling("javac"), source).quietly();
+
+    assertThat(Ran.onHost(folder, Bindings.java(8), Checkout.agent("out=out"), "Old"))
+        .isEqualTo(
+            new Ran(
+                0, "1", "verbscope: not recording: the agent needs JDK 17, and this is JDK 8\n"));
+    assertThat(folder.resolve("out")).doesNotExist();
   }
 
   @ParameterizedTest
@@ -101,19 +121,14 @@ class AgentStartTest {
 
   @Test
   void theApplicationSeesNoLibraryPropertyPrivilegeRecorderOrWarningOfTheAgents() throws Exception {
-    // Chronicle would load this file, and obey it.
-    Files.writeString(folder.resolve("system.properties"), "planted=yes\n");
-    String foreignSetting = "-Dslf4j.provider=no.such.Provider";
-
-    assertThat(witness(foreignSetting, Checkout.agent("out=out")))
-        .isEqualTo(witness(foreignSetting).quietly());
+    assertThat(witness(Checkout.agent("out=out,jfr=on"))).isEqualTo(witness().quietly());
     assertThat(Checkout.find(folder.resolve("out"), "Witness-").resolve("journal"))
         .isDirectoryContaining("glob:**.cq4");
     assertThat(Ran.calls(folder.resolve("out"), "ibv_get_device_list")).hasSize(1);
   }
 
   @Test
-  void aJvmWithoutRdmaLoadsNeitherByteBuddyNorChronicleAndLeavesLittle() throws Exception {
+  void aJvmWithoutRdmaDoesNotLoadByteBuddyAndLeavesLittle() throws Exception {
     Ran ran =
         Ran.onHost(
                 folder,
@@ -125,9 +140,7 @@ class AgentStartTest {
                 "app.Witness")
             .quietly();
 
-    assertThat(ran.out())
-        .contains("io.verbscope.agent.Agent ")
-        .doesNotContain("net.bytebuddy", "net.openhft");
+    assertThat(ran.out()).contains("io.verbscope.agent.Agent ").doesNotContain("net.bytebuddy");
     assertThat(Checkout.find(folder, "Witness-").resolve("rings")).isEmptyDirectory();
     assertThat(Ran.events(folder).getLast().get("event").asText())
         .isEqualTo("verbscope.ProcessExit");

@@ -42,7 +42,8 @@ class ArchitectureTest {
       events.jfr        : events.. | jdk.jfr..
       journal.format    : events events.catalog
       journal.retention : events events.catalog journal.format
-      journal.write     : events events.catalog journal.format journal.retention | net.openhft..
+      journal.write     : events events.catalog journal.format journal.retention
+      journal.upkeep    : events events.catalog journal.format journal.retention journal.write
       journal.read      : events events.catalog journal.format
       host              :
       verbs             : verbs.internal verbs.raw host
@@ -56,21 +57,22 @@ class ArchitectureTest {
       wire.file         : wire
       capture           : events events.catalog host verbs verbs.raw wire..
       agent.boot        :
-      agent.isolation   : | net.bytebuddy.jar.asm
+      agent.isolation   :
       agent.probe       : agent.isolation events.. journal.format journal.write
+      agent.jfr         : agent.probe events.. journal.format journal.retention journal.write host
       agent.sites       : agent.probe | net.bytebuddy.jar.asm
       agent.jucx        : agent.probe agent.sites events events.catalog journal.format journal.write
       agent.disni       : agent.probe agent.sites
       agent.disni.calls : agent.disni agent.probe agent.sites agent.verbs events events.catalog journal.write verbs..
       agent.ffm         : agent.probe | net.bytebuddy.jar.asm
-      agent.ffm.calls   : agent.ffm agent.probe agent.sites agent.verbs events verbs.raw verbs.internal
+      agent.ffm.calls   : agent.ffm agent.probe agent.sites agent.verbs events journal.format verbs.raw verbs.internal
       agent.shim        : agent.probe events | net.bytebuddy.. jdk.jfr
       agent.verbs       : agent.probe events events.catalog journal.format journal.write verbs.. host
-      agent.natives     : agent.host agent.probe agent.verbs events events.catalog journal.write verbs.raw verbs.internal
+      agent.natives     : agent.host agent.probe agent.verbs events events.catalog journal.format journal.write verbs.raw verbs.internal
       agent.packets     : agent.probe events events.catalog journal.write capture wire
-      agent.host        : agent.probe events events.catalog host
+      agent.host        : agent.probe events events.catalog journal.format journal.write host
       agent.ports       : agent.host events events.catalog verbs host
-      agent             : agent.host agent.isolation agent.probe agent.sites agent.shim agent.jucx agent.disni agent.ffm events.catalog journal.format journal.retention journal.write host
+      agent             : agent.jfr journal.upkeep agent.host agent.isolation agent.probe agent.sites agent.shim agent.jucx agent.disni agent.ffm events.catalog journal.format journal.retention journal.write host
       analyzer.input    : analyzer.input.jfr events events.catalog journal.format journal.read wire.. | org.apache.commons.compress..
       analyzer.input.jfr: events.. journal.. | jdk.jfr..
       analyzer.export   : analyzer.input.. analyzer.clocks analyzer.trace analyzer.ucx analyzer.output events.. journal.format | jdk.jfr
@@ -148,7 +150,7 @@ class ArchitectureTest {
   }
 
   @Test
-  void theAgentsCoreIsCompiledForJava17() throws IOException {
+  void theAgentsCoreIsCompiledForJava17AndItsEntryFor8() throws IOException {
     int checked = 0;
     try (JarFile jar = new JarFile(Checkout.AGENT.toFile())) {
       for (JarEntry entry : Collections.list(jar.entries())) {
@@ -159,7 +161,7 @@ class ArchitectureTest {
             && !AGENTS_FFM_PARTS.contains(own.group(1).replace('/', '.'))) {
           assertThat(ByteBuffer.wrap(jar.getInputStream(entry).readNBytes(8)).getShort(6))
               .as(entry.getName())
-              .isEqualTo((short) 61);
+              .isEqualTo((short) (entry.getName().endsWith("/Premain.class") ? 52 : 61));
           checked++;
         }
       }

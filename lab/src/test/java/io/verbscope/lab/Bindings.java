@@ -11,7 +11,8 @@ import java.util.Set;
 
 /**
  * Other people's bindings, and what they run on. A test that asks for something that {@code
- * bin/test} has not installed is skipped. Tag it {@code conda} if that is JDK 21 or a newer UCX.
+ * bin/test} has not installed is skipped. Tag it {@code conda} if that is JDK 8, JDK 21 or a newer
+ * UCX.
  */
 final class Bindings {
   static final String OLDEST_JUCX = "1.12.1";
@@ -47,6 +48,7 @@ final class Bindings {
 
   static Path java(int jdk) {
     return switch (jdk) {
+      case 8 -> installed(Checkout.CACHE.resolve("jdk-8/bin/java"));
       case 17 -> installed(DEBIANS_JAVA_17);
       case 21 -> installed(Checkout.CACHE.resolve("jdk-21/lib/jvm/bin/java"));
       case 25 -> Checkout.JAVA;

@@ -26,6 +26,7 @@ final class Guest {
         until [[ -e jobs/$n ]]; do read -rt 0.05 -u $never; done
         status=0
         timeout --kill-after 5 400 bash "jobs/$n" >"jobs/$n.out" 2>"jobs/$n.err" {never}<&- || status=$?
+        compgen -G "/dev/shm/verbscope-rings-*" >/dev/null && bash /dev/lab/keep-rings
         sync
         echo $status >"jobs/$n.part" && mv "jobs/$n.part" "jobs/$n.status"
       done

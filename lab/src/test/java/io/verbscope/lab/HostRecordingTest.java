@@ -211,12 +211,11 @@ class HostRecordingTest {
     List<JsonNode> mappings = bystander.all("ClockMapping");
 
     assertThat(lines(mappings, "backwards")).containsExactly("", "false", "true");
-    // Times are shown by the first mapping, so the second one's time of day lies a step from its.
     Instant shown = Instant.parse(mappings.get(1).get("time").asText());
     Instant mapped = Instant.EPOCH.plusNanos(mappings.get(1).get("epoch_ns").asLong());
     Duration step = Duration.ofNanos(mappings.get(1).get("step_ns").asLong());
     assertThat(step).isCloseTo(Duration.ofSeconds(60), Duration.ofSeconds(5));
-    assertThat(Duration.between(shown, mapped)).isCloseTo(step, Duration.ofMillis(100));
+    assertThat(Duration.between(shown, mapped)).isCloseTo(Duration.ZERO, Duration.ofMillis(1));
   }
 
   private static void startBoth() throws IOException, InterruptedException {

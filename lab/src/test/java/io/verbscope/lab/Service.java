@@ -43,6 +43,15 @@ final class Service implements AutoCloseable {
         .toList();
   }
 
+  /** Returns the line. */
+  String awaitWarning(String part) throws IOException, InterruptedException {
+    for (int tries = 0; tries < 1200 && !warnings().toString().contains(part); tries++) {
+      Thread.sleep(50);
+    }
+    assertThat(warnings()).anyMatch(line -> line.contains(part));
+    return warnings().stream().filter(line -> line.contains(part)).findFirst().orElseThrow();
+  }
+
   /** Closes its input, and returns its exit status. */
   int finish() throws IOException, InterruptedException {
     process.getOutputStream().close();
@@ -52,6 +61,7 @@ final class Service implements AutoCloseable {
 
   @Override
   public void close() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
     process.destroyForcibly().onExit().join();
   }
 }

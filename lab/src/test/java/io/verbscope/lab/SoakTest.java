@@ -3,6 +3,8 @@ package io.verbscope.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.verbscope.journal.format.RingFolder;
+import io.verbscope.journal.read.Recording;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +24,7 @@ class SoakTest {
 
   @TempDir Path folder;
 
-  private record Usage(long heapBytes, long threads, long files, long mappings) {
+  private record Usage(long heapBytes, long threads, long files, long rings) {
     static Usage of(String line) {
       long[] numbers = Stream.of(line.split(" ", -1)).mapToLong(Long::parseLong).toArray();
       return new Usage(numbers[0], numbers[1], numbers[2], numbers[3]);
@@ -48,7 +50,7 @@ class SoakTest {
       assertThat(last.heapBytes).isLessThan(first.heapBytes + (1 << 20));
       assertThat(last.threads).isLessThanOrEqualTo(first.threads + 1);
       assertThat(last.files).isLessThanOrEqualTo(first.files + 2);
-      assertThat(last.mappings).isLessThanOrEqualTo(first.mappings + 2);
+      assertThat(last.rings).isPositive().isLessThanOrEqualTo(first.rings + 2);
       assertThat(new Recorded(run.recording()).all("Forgotten")).hasSize(1);
       List<JsonNode> findings = Ran.findings(run.recording());
       assertThat(findings)
@@ -62,6 +64,46 @@ class SoakTest {
           .allMatch(
               finding -> finding.findValuesAsText("thread").stream().allMatch("main"::equals));
     }
+  }
+
+  @Test
+  void eachFailureKeepsItsRequestHoweverLongThatWaited() throws Exception {
+    try (MarathonRun run = new MarathonRun(folder, "max-size=16m,overflow=block")) {
+      for (int i = 0; i < 30; i++) {
+        run.tell("fail-new " + (i == 0 ? 1_500_000 : 150_000));
+      }
+      run.tell("post 1500000");
+
+      assertThat(run.finish()).isEmpty();
+      assertThat(new Recorded(run.recording()).all("Pruned")).isNotEmpty();
+      assertThat(Ran.findings(run.recording()))
+          .filteredOn(finding -> !finding.get("kind").asText().equals("recording-gap"))
+          .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
+          .hasSize(30)
+          .containsOnly("local-protection lkey-deregistered");
+    }
+  }
+
+  @Test
+  void theReplacementOfACrashedProcessTakesBackItsRingsAndKeepsItsError() throws Exception {
+    MarathonRun crashed = new MarathonRun(folder, "keep=1m,overflow=block");
+    try (crashed) {
+      crashed.tell("post 300000", "fail-quiet", "post 300000");
+    }
+    Path recording = crashed.recording();
+    long whole = MarathonRun.bytesIn(recording);
+
+    try (MarathonRun replacement = new MarathonRun(folder, "keep=1m")) {
+      replacement.tell("post 1");
+      replacement.service.awaitWarning("deleted 0 and reduced 1");
+    }
+
+    assertThat(RingFolder.find(recording)).isNull();
+    assertThat(MarathonRun.bytesIn(recording)).isLessThan(whole / 2);
+    assertThat(Recording.open(recording).problems()).isEmpty();
+    assertThat(Ran.findings(recording))
+        .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
+        .contains("local-protection lkey-deregistered");
   }
 
   @Test

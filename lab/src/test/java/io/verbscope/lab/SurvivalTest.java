@@ -67,7 +67,11 @@ class SurvivalTest {
       Thread.sleep(1000);
       run.tell("post 1000", "post 600000");
 
-      assertThat(run.finish()).singleElement().asString().contains("cannot grow", "No space left");
+      // It has filled the disk again, so its end is read from the rings.
+      assertThat(run.finish())
+          .satisfiesExactly(
+              line -> assertThat(line).contains("cannot grow", "No space left"),
+              line -> assertThat(line).contains("its last records are in /dev/shm/"));
       Tally tally = run.tally();
       assertThat(tally.all()).isEqualTo(run.returned());
       assertThat(tally.counted()).isPositive();
@@ -96,6 +100,19 @@ class SurvivalTest {
   }
 
   @Test
+  void anErrorOutlastsFullRingsWithItsRequest() throws Exception {
+    Path suspender = Gcc.library("suspend_thread.c", "suspend.so");
+    try (MarathonRun run = new MarathonRun(folder, "ring-size=64k")) {
+      run.tell("stall " + suspender, "post 30000", "fail-new 30000", "post 30000", "resume");
+      run.finish();
+
+      assertThat(Ran.findings(run.recording()))
+          .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
+          .containsExactlyInAnyOrder("local-protection lkey-deregistered", "recording-gap -");
+    }
+  }
+
+  @Test
   void aStalledDrainIsGivenUpOnEvenWithBlocking() throws Exception {
     Path suspender = Gcc.library("suspend_thread.c", "suspend.so");
     try (MarathonRun run = new MarathonRun(folder, "ring-size=64k,overflow=block")) {
@@ -116,7 +133,7 @@ class SurvivalTest {
         new MarathonRun(folder, "overflow=block", "--sun-misc-unsafe-memory-access=deny")) {
       run.tell("post 100000");
 
-      assertThat(run.finish()).singleElement().asString().contains("without Chronicle Queue");
+      assertThat(run.finish()).isEmpty();
       assertThat(run.tally()).isEqualTo(new Tally(200_000, 0));
     }
   }
@@ -132,9 +149,7 @@ class SurvivalTest {
       assertThat(run.tally()).isEqualTo(new Tally(0, 200_000 + 4));
       assertThat(Ran.findings(run.recording()))
           .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
-          .containsExactly("local-protection -", "recording-gap -");
-      assertThat(Ran.findings(run.recording()).getFirst().get("advice").asText())
-          .contains("data-path=all");
+          .containsExactly("local-protection lkey-deregistered", "recording-gap -");
       assertThat(folder.resolve("packets")).hasContent("0");
       assertThat(Files.readString(folder.resolve("packets-of-a-connection")).strip())
           .matches("[1-9][0-9]*");

@@ -30,7 +30,7 @@ class UnnoticedTest {
   @Test
   void threadsThatComeAndGoLeaveNeitherARingNorThemselvesBehind() throws Exception {
     Map<String, String> shown =
-        onTheDouble("-cp", Checkout.APPS, Crowd.class.getName(), "out").quietly().shown();
+        onTheDouble("-cp", Checkout.APPS, Crowd.class.getName()).quietly().shown();
 
     assertThat(shown).containsEntry("threads kept", "0");
     assertThat(Integer.parseInt(shown.get("rings"))).isBetween(2, 16);

@@ -68,7 +68,11 @@ public final class Recording {
 
   /** Fails only if nothing can be read; lesser damage is in {@link #problems}. */
   public static Recording open(Path folder) throws IOException {
-    return new Recording(folder);
+    Path salvage = folder.resolve(Layout.JOURNAL).resolve(Layout.JOURNAL_SALVAGE);
+    boolean wasSalvaged = Files.exists(salvage);
+    Recording recording = new Recording(folder);
+    // Another process may just have moved the rings into the journal.
+    return wasSalvaged || !Files.exists(salvage) ? recording : new Recording(folder);
   }
 
   public Path folder() {

@@ -1,11 +1,8 @@
 package io.verbscope.lab.apps;
 
 import java.lang.ref.WeakReference;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Posts once from each of many short-lived threads, and then of as many virtual ones. */
 public final class Crowd {
@@ -15,7 +12,6 @@ public final class Crowd {
 
   private Crowd() {}
 
-  /** The argument is the folder that the agent records into. */
   public static void main(String[] args) throws Exception {
     Flood flood = new Flood();
     List<WeakReference<Thread>> ended = new ArrayList<>();
@@ -31,10 +27,7 @@ public final class Crowd {
       ended.removeIf(thread -> thread.refersTo(null));
     }
     System.out.println("threads kept\t" + ended.size());
-    try (Stream<Path> files = Files.walk(Path.of(args[0]))) {
-      System.out.println(
-          "rings\t" + files.filter(file -> file.toString().endsWith(".ring")).count());
-    }
+    System.out.println("rings\t" + OwnRings.files().size());
   }
 
   private static void runSome(Thread.Builder kind, Flood flood, List<WeakReference<Thread>> ended)

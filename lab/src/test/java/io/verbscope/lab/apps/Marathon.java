@@ -23,7 +23,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
@@ -63,12 +62,13 @@ public final class Marathon {
     }
 
     // The double fails a fenced request, as a device would this one. All have the same id.
-    void useAFreedRegion() {
+    void useAFreedRegion(long requestsMeanwhile) {
       post(0);
       poll(0);
       region.close();
       request.fenced(true);
       post(0);
+      Marathon.this.post(requestsMeanwhile);
       poll(0);
     }
 
@@ -104,10 +104,10 @@ public final class Marathon {
       case "churn" -> churn(Integer.parseInt(argument));
       case "fail-new" -> {
         try (Connection connection = new Connection()) {
-          connection.useAFreedRegion();
+          connection.useAFreedRegion(argument.isEmpty() ? 0 : Long.parseLong(argument));
         }
       }
-      case "fail-quiet" -> quiet.useAFreedRegion();
+      case "fail-quiet" -> quiet.useAFreedRegion(0);
       case "stall" -> {
         System.load(argument);
         suspend(drain(), true);
@@ -145,7 +145,7 @@ public final class Marathon {
     }
   }
 
-  /** Bytes of live heap, threads, open files, and mapped files of the recording. */
+  /** Bytes of live heap, threads, open files, and rings. */
   private static String measure() throws IOException, InterruptedException {
     // The drain forgets ended threads once a second.
     Thread.sleep(1500);
@@ -156,9 +156,7 @@ public final class Marathon {
         + " "
         + openFiles()
         + " "
-        + Files.readAllLines(Path.of("/proc/self/maps")).stream()
-            .filter(line -> line.contains("/Marathon-"))
-            .count();
+        + OwnRings.files().size();
   }
 
   /** Less one for each journal file on disk: pruning makes their number rise and fall. */

@@ -8,11 +8,8 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Drives {@code native_user.c}: {@code NativeUser LIBRARY scenes PLUGIN...}, {@code NativeUser
@@ -122,7 +119,7 @@ public final class NativeUser {
     for (int round = 0; round < STOPS; round++) {
       OwnAgent.tell("native=on,out=" + round);
       startWorkers(WORKER);
-      awaitFirstPost(Path.of(Integer.toString(round)));
+      awaitFirstPost();
       Thread.sleep(200);
       OwnAgent.tell("stop");
       // The blocked call returns after the stop, or in the next recording.
@@ -137,12 +134,9 @@ public final class NativeUser {
   }
 
   // The context is searched for in the background. The first post that is seen makes a ring.
-  private static void awaitFirstPost(Path out) throws IOException, InterruptedException {
-    try (Stream<Path> recordings = Files.list(out)) {
-      Path ring = recordings.findAny().orElseThrow().resolve("rings/2.ring");
-      for (int tries = 0; tries < 1000 && !Files.exists(ring); tries++) {
-        Thread.sleep(20);
-      }
+  private static void awaitFirstPost() throws IOException, InterruptedException {
+    for (int tries = 0; tries < 1000 && OwnRings.files().size() < 2; tries++) {
+      Thread.sleep(20);
     }
   }
 

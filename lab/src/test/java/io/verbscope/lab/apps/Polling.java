@@ -6,7 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import com.sun.management.ThreadMXBean;
 import io.verbscope.journal.format.DamagedDataException;
-import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.format.Ring;
 import io.verbscope.verbs.raw.Ibv;
 import io.verbscope.verbs.raw.IbvContext;
@@ -23,11 +22,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Polls the test double: {@code Polling shim|downcall threads|errors|crash|flood}. */
 public final class Polling {
@@ -108,12 +105,9 @@ public final class Polling {
   }
 
   private static boolean hasUnreportedPolls() throws IOException {
-    try (Stream<Path> files = Files.walk(Path.of(""))) {
-      for (Path ring :
-          files.filter(file -> file.toString().endsWith(Layout.RING_SUFFIX)).toList()) {
-        if (open(ring).unreportedEmptyPolls(0) != null) {
-          return true;
-        }
+    for (Path ring : OwnRings.files()) {
+      if (open(ring).unreportedEmptyPolls(0) != null) {
+        return true;
       }
     }
     return false;

@@ -4,7 +4,6 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.openucx.jucx.UcxCallback;
-import org.openucx.jucx.UcxUtils;
 import org.openucx.jucx.ucp.UcpEndpoint;
 import org.openucx.jucx.ucp.UcpEndpointParams;
 import org.openucx.jucx.ucp.UcpRemoteKey;
@@ -52,11 +51,7 @@ public final class JucxHazards {
     UcxCallback callback = new UcxCallback();
     int wrong = 0;
     for (int round = 1; round <= rounds; round++) {
-      if (round % 2 == 0) {
-        toSelf.sendTaggedNonBlocking(holding(round), 1, callback);
-      } else {
-        toSelf.sendTaggedNonBlocking(UcxUtils.getAddress(holding(round)), SMALL, 1, callback);
-      }
+      toSelf.sendTaggedNonBlocking(holding(round), 1, callback);
       pair.await(pair.client.recvTaggedNonBlocking(pair.local, SMALL, 1, -1, null));
       wrong += pair.own.getInt(0) == round ? 0 : 1;
     }
