@@ -71,7 +71,7 @@ class ArchitectureTest {
       agent.natives     : agent.host agent.probe agent.verbs events events.catalog journal.format journal.write verbs.raw verbs.internal
       agent.packets     : agent.probe events events.catalog journal.write capture wire
       agent.host        : agent.probe events events.catalog journal.format journal.write host
-      agent.ports       : agent.host events events.catalog verbs host
+      agent.ports       : agent.host events events.catalog journal.format verbs host
       agent             : agent.jfr journal.upkeep agent.host agent.isolation agent.probe agent.sites agent.shim agent.jucx agent.disni agent.ffm events.catalog journal.format journal.retention journal.write host
       analyzer.input    : analyzer.input.jfr events events.catalog journal.format journal.read wire.. | org.apache.commons.compress..
       analyzer.input.jfr: events.. journal.. | jdk.jfr..

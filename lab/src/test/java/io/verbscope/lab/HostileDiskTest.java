@@ -35,7 +35,7 @@ class HostileDiskTest {
       bindfs -f --no-allow-other real out </dev/null >/dev/null &
       echo $! >server
       until mountpoint -q out; do kill -0 $! || exit 9; sleep 0.05; done
-      %s
+      [ "$AT_FIRST" = running ] || kill -STOP $!
       "$@"
       status=$?
       kill -KILL $!
@@ -77,7 +77,7 @@ class HostileDiskTest {
 
   @Test
   void anOutThatNeverAnswersHoldsUpNothingAndTheRingsHaveTheError() throws Exception {
-    try (MarathonRun run = onFuse("kill -STOP $!", "jfr=on,overflow=block")) {
+    try (MarathonRun run = onFuse("paused", "jfr=on,overflow=block")) {
       run.tell("post 200000", "churn 100", "fail-quiet");
 
       String last = run.finish().getLast();
@@ -90,7 +90,7 @@ class HostileDiskTest {
 
   @Test
   void afterAPauseOfOutEveryCallIsReadOrCounted() throws Exception {
-    try (MarathonRun run = onFuse("", "overflow=block")) {
+    try (MarathonRun run = onFuse("running", "overflow=block")) {
       run.tell("post 1000");
       signalServer("-STOP");
       run.tell("post 200000", "fail-quiet");
@@ -104,7 +104,7 @@ class HostileDiskTest {
 
   @Test
   void exitDoesNotWaitForAnOutThatHasPaused() throws Exception {
-    try (MarathonRun run = onFuse("", "jfr=on")) {
+    try (MarathonRun run = onFuse("running", "jfr=on")) {
       run.tell("post 1000");
       signalServer("-STOP");
       run.tell("fail-quiet");
@@ -129,7 +129,9 @@ class HostileDiskTest {
       run.tell("fail-new");
       run.finish();
 
-      assertThat(causesIn(run.recording())).contains(CAUSE);
+      // What was cut may have made the key valid again.
+      assertThat(causesIn(run.recording()))
+          .containsExactly("local-protection -", "recording-gap -");
     }
   }
 
@@ -145,9 +147,9 @@ class HostileDiskTest {
     }
   }
 
-  private MarathonRun onFuse(String first, String options) throws Exception {
+  private MarathonRun onFuse(String atFirst, String options) throws Exception {
     assumeTrue(Files.isWritable(Path.of("/dev/fuse")), "this machine has no FUSE");
-    return new MarathonRun(folder, mounting(ON_FUSE.formatted(first)), options);
+    return new MarathonRun(folder, mounting("AT_FIRST=" + atFirst + "\n" + ON_FUSE), options);
   }
 
   private void signalServer(String signal) throws Exception {

@@ -75,12 +75,10 @@ class SoakTest {
       run.tell("post 1500000");
 
       assertThat(run.finish()).isEmpty();
-      assertThat(new Recorded(run.recording()).all("Pruned")).isNotEmpty();
+      assertThat(run.recording().resolve("kept.batches")).exists();
       assertThat(Ran.findings(run.recording()))
-          .filteredOn(finding -> !finding.get("kind").asText().equals("recording-gap"))
-          .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
-          .hasSize(30)
-          .containsOnly("local-protection lkey-deregistered");
+          .extracting(finding -> Ran.valuesOf(finding, "kind cause count"))
+          .containsExactly("local-protection lkey-deregistered 30", "recording-gap - 1");
     }
   }
 

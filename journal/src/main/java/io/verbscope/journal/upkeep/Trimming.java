@@ -39,7 +39,7 @@ final class Trimming {
 
   void fit(List<Earlier> ended) throws IOException {
     List<Earlier> inOrder = new ArrayList<>(ended);
-    inOrder.sort(Comparator.comparing(Earlier::outcome).thenComparing(Earlier::lastSignMillis));
+    inOrder.sort(Comparator.comparing(Earlier::outcome).thenComparingLong(Earlier::lastSignMillis));
     bytes = inOrder.stream().mapToLong(Earlier::bytes).sum();
     List<Earlier> troubled = new ArrayList<>();
     for (Earlier recording : inOrder) {

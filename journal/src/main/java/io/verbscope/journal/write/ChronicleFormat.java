@@ -41,6 +41,7 @@ final class ChronicleFormat {
   private final Deque<Integer> openLengths = new ArrayDeque<>();
 
   /** What a file begins with, and where in that {@link #lastExcerpt} belongs. */
+  @SuppressWarnings("ArrayRecordComponent")
   record Start(byte[] bytes, int lastExcerptAt) {}
 
   private ChronicleFormat() {}

@@ -18,6 +18,7 @@ class RequestLogTest {
   private static final long THREAD = 1;
   private static final long PLENTY = 1 << 20;
 
+  @SuppressWarnings("ArrayRecordComponent")
   private record Request(long id, boolean isSignaled, byte[] record) {}
 
   private final Deque<Request> outstanding = new ArrayDeque<>();
