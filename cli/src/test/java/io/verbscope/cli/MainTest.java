@@ -77,6 +77,19 @@ class MainTest {
   }
 
   @Test
+  void aRecordingOfFormatTwoOpensWholeWithTheRequestInsideItsFailure() {
+    Path recording = Path.of("src/test/fixtures/format-2.tar.gz");
+    Result events = run("events", recording);
+
+    assertThat(events.err).isEmpty();
+    assertThat(events.out)
+        .contains("unknown option 'maxsize'", "ProcessExit")
+        .doesNotContain("ucp_tag_recv_nbx");
+    assertThat(run("diagnose", recording).out)
+        .containsPattern("thread main\\s+ucp_tag_recv_nbx request=503 length=8 tag=0xbad");
+  }
+
+  @Test
   void diagnoseNamesTheCauseAndEndsWithStatusOne() throws IOException {
     Result json = run("diagnose", "--json", FORMAT_1);
     JsonNode finding = JSON.readTree(json.out).get("findings").get(0);

@@ -50,7 +50,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.openhft.chronicle.queue.ChronicleQueue;
@@ -120,6 +122,34 @@ class RecorderTest {
     }
     assertThat(gaps).isPositive();
     assertThat(next).isEqualTo(200_000);
+  }
+
+  @Test
+  void aDrainThatHasFallenBehindMakesRoomForFourRingsMore() throws Exception {
+    int postsInARing = Ring.MIN_BYTES / Long.BYTES / 7;
+    CountDownLatch behind = new CountDownLatch(1);
+    Semaphore goOn = new Semaphore(0);
+    Recorder.Listener slow =
+        new Recorder.Listener() {
+          @Override
+          public void drained(Event event, LongFunction<Thread> threads) {
+            if (event.is(PostSend.TYPE) && behind.getCount() > 0) {
+              behind.countDown();
+              goOn.acquireUninterruptibly();
+            }
+          }
+        };
+    try (Recorder recorder =
+        new Recorder(own, SMALL_AND_DROPPING, slow, Throwable::printStackTrace)) {
+      ThreadLog log = recorder.newThreadLog();
+      post(log, 0, postsInARing / 2);
+      recorder.start();
+      behind.await();
+      post(log, postsInARing / 2, 4L * postsInARing);
+      goOn.release();
+    }
+
+    assertThat(postIds(read(folder))).isEqualTo(ids(0, 4L * postsInARing));
   }
 
   @Test

@@ -48,6 +48,7 @@ final class Posted {
 
   /** Once the record of the post has its time. */
   void keepPost(Event event) {
+    event.threadId(Thread.currentThread().getId());
     RingCodec.pack(event, post, 0);
   }
 

@@ -22,7 +22,7 @@ class CatalogTest {
   private static final Path ROOT = Path.of(System.getProperty("verbscope.root"));
 
   @Test
-  void everyFieldOfFormatOneKeepsItsPlaceNameAndMeaning() throws IOException {
+  void everyFieldOfAReleasedFormatKeepsItsPlaceNameAndMeaning() throws IOException {
     List<String> declared = new ArrayList<>();
     for (EventType type : Catalog.all()) {
       declared.add(type.id() + " " + type.name() + " " + type.title());
@@ -33,7 +33,8 @@ class CatalogTest {
     Files.write(Path.of("target", "declared.txt"), declared);
 
     assertThat(declared)
-        .containsAll(Files.readAllLines(Path.of("src/test/resources/format-1.txt")));
+        .containsAll(Files.readAllLines(Path.of("src/test/resources/format-1.txt")))
+        .containsAll(Files.readAllLines(Path.of("src/test/resources/added-in-format-2.txt")));
   }
 
   @Test

@@ -57,6 +57,11 @@ public final class RingWriter {
     return direct.begin(position, type, time, duration, threadId);
   }
 
+  /** Whether records have been counted that no gap record reports yet. */
+  public boolean owesGap() {
+    return dropping;
+  }
+
   /** Only counts a record. */
   public void leaveOut(long time) {
     dropping = true;

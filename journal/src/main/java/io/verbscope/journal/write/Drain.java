@@ -144,6 +144,7 @@ final class Drain {
 
   private void drain(Ring ring, long end) throws DamagedDataException, IOException {
     long position = ring.drained();
+    noticeBacklog(ring);
     while (position < end) {
       Event event = RingCodec.read(ring, position, end, events);
       position += RingCodec.wordsOf(event);
@@ -155,8 +156,15 @@ final class Drain {
         // In this order, a crash leaves a record in both places rather than in neither.
         storage.append(ring.id(), position);
         ring.release(position);
+        noticeBacklog(ring);
         storage.beginFileIfDue(rings.all());
       }
+    }
+  }
+
+  private void noticeBacklog(Ring ring) {
+    if (ring.written() - ring.drained() > ring.capacity() / 8) {
+      rings.makeReserve();
     }
   }
 

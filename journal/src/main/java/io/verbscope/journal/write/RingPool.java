@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class RingPool {
   private static final int MAX_OWNED_RINGS = 32;
   private static final int RINGS_MADE_FREELY = 4;
+  private static final int RINGS_IN_THE_RESERVE = 4;
+  private static final int MOST_RESERVE_BYTES = 16 << 20;
   private static final int LEAST_CONTROL_BYTES = 1 << 20;
   // Rings count against a container's memory, which is sized by the heap.
   private static final int HEAP_BYTES_FOR_A_RING_BYTE = 16;
@@ -27,6 +29,7 @@ final class RingPool {
   private final RingMemory memory;
   private final int ringBytes;
   private final int mostOwned;
+  private final boolean mayHaveReserve;
   private final BooleanSupplier waitForRoom;
   private final Runnable onFirstRing;
   private final SpinLock lock = new SpinLock();
@@ -34,6 +37,7 @@ final class RingPool {
   private final Deque<LiveRing> free = new ArrayDeque<>();
   private volatile @Nullable LiveRing control;
   private volatile @Nullable LiveRing shared;
+  private volatile @Nullable LiveRing reserve;
   private int owned;
   private boolean isClosed;
 
@@ -49,6 +53,10 @@ final class RingPool {
     long byHeap = Runtime.getRuntime().maxMemory() / HEAP_BYTES_FOR_A_RING_BYTE / ringBytes;
     // Two are not owned: the control ring and the shared one.
     long byBudget = settings.budget().rings() / ringBytes - 2;
+    mayHaveReserve =
+        !settings.blockWhenFull()
+            && ringBytes <= MOST_RESERVE_BYTES / RINGS_IN_THE_RESERVE
+            && byBudget >= MAX_OWNED_RINGS + RINGS_IN_THE_RESERVE;
     long most = Math.min(byBudget, Math.max(RINGS_MADE_FREELY, byHeap));
     mostOwned = (int) Math.max(1, Math.min(MAX_OWNED_RINGS, most));
   }
@@ -71,6 +79,18 @@ final class RingPool {
     LiveRing own = isVirtual(thread) ? null : locked(() -> ownRingFor(thread));
     LiveRing ring = own == null ? shared : own;
     return ring == null ? locked(this::sharedOrNew) : ring;
+  }
+
+  /** Takes what does not fit in a thread's ring. Null until the drain has fallen behind. */
+  @Nullable LiveRing reserve() {
+    return reserve;
+  }
+
+  /** For the drain, which is slower than a busy thread until the JIT has compiled it. */
+  void makeReserve() {
+    if (reserve == null && mayHaveReserve) {
+      reserve = locked(() -> grow(RINGS_IN_THE_RESERVE * ringBytes));
+    }
   }
 
   void giveBack(LiveRing ring) {

@@ -170,10 +170,16 @@ public final class ThreadLog {
 
   private void writeData(Event event) {
     LiveRing ring = dataRing();
-    if (!ring.offer(event, 0)) {
+    if (!ring.offer(event, 0) && !offerToReserve(event, ring)) {
       ring.drop(event);
     }
     markAfter(event.endTime());
+  }
+
+  // A gap stands for records that follow each other, so none is taken from its middle.
+  private boolean offerToReserve(Event event, LiveRing full) {
+    LiveRing reserve = rings.reserve();
+    return reserve != null && !full.writer.owesGap() && reserve.offerOnce(event, 0);
   }
 
   private void writeFailure(Event event, Priority priority) {

@@ -94,7 +94,7 @@ public final class JucxHazards {
   private void failAmidPuts(int puts, long putsPerSecond) throws Exception {
     UcpRemoteKey key = toSelf.unpackRemoteKey(pair.region.getRemoteKeyBuffer());
     UcpRequest tooSmall = null;
-    long start = System.nanoTime();
+    long due = System.nanoTime();
     for (int i = 0; i < puts; i++) {
       if (i == puts / 2) {
         tooSmall =
@@ -112,8 +112,9 @@ public final class JucxHazards {
       }
       toSelf.putNonBlockingImplicit(pair.local, 8, pair.remote, key);
       if (i % 1000 == 0) {
-        LockSupport.parkNanos(
-            start + TimeUnit.SECONDS.toNanos(i) / putsPerSecond - System.nanoTime());
+        // A delay is not made up for, since that would take a higher rate.
+        due = Math.max(System.nanoTime(), due + TimeUnit.SECONDS.toNanos(1000) / putsPerSecond);
+        LockSupport.parkNanos(due - System.nanoTime());
       }
     }
     toSelf.sendTaggedNonBlocking(pair.local, SMALL, FAILING_TAG, null);
