@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,16 +32,25 @@ final class JfrConstants {
 
   private final Map<String, Pool> pools = new LinkedHashMap<>();
   private long latestNumber;
+  private long lastThreadId;
+  private @Nullable String lastThreadName;
+  private long lastThread;
 
   long thread(long id, @Nullable String name) {
     if (id == 0) {
       return NONE;
     }
-    String shown = name == null ? "#" + id : name;
-    return numberOf(
-        JfrMetadata.THREAD,
-        List.of(id, shown),
-        out -> out.text(shown).number(0).text(shown).number(id));
+    if (id != lastThreadId || !Objects.equals(name, lastThreadName)) {
+      String shown = name == null ? "#" + id : name;
+      lastThreadId = id;
+      lastThreadName = name;
+      lastThread =
+          numberOf(
+              JfrMetadata.THREAD,
+              List.of(id, shown),
+              out -> out.text(shown).number(0).text(shown).number(id));
+    }
+    return lastThread;
   }
 
   long stack(@Nullable String frames) {
@@ -56,6 +66,7 @@ final class JfrConstants {
         (type, pool) ->
             event.number(metadata.idOf(type)).number(pool.numbers.size()).add(pool.entries));
     pools.clear();
+    lastThreadId = 0;
     return event;
   }
 

@@ -3,6 +3,7 @@ package io.verbscope.events.jfr;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
 import io.verbscope.events.EventType.Kind;
+import io.verbscope.events.Field;
 import io.verbscope.events.jfr.JfrMetadata.Member;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,7 +20,6 @@ import jdk.jfr.Label;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Timespan;
 import jdk.jfr.Timestamp;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes records as the agent's JFR events, a chunk at a time. Mission Control's writer would hold
@@ -51,7 +51,7 @@ public final class JfrFile {
   /** An event type has a JFR type for each way in which it can end. */
   private record Variety(int type, boolean isFailure, boolean isEntry) {}
 
-  private record Declared(long id, List<JfrColumn> columns) {}
+  private record Declared(long id, List<JfrColumnWriter> columns) {}
 
   private final OutputStream out;
   private final String folderName;
@@ -92,8 +92,8 @@ public final class JfrFile {
     long thread = constants.thread(event.threadId(), event.threadName());
     body.clear().number(jfrType.id).number(event.time() - origin).number(event.duration());
     body.number(thread).number(constants.stack(event.stack()));
-    for (JfrColumn column : jfrType.columns) {
-      addValue(column.value().apply(event));
+    for (JfrColumnWriter column : jfrType.columns) {
+      column.write(event, body);
     }
     if (JfrSchema.hasCallingThread(type)) {
       body.number(thread);
@@ -129,16 +129,6 @@ public final class JfrFile {
     endChunk(latestEnd, LAST_CHUNK);
   }
 
-  private void addValue(@Nullable Object value) {
-    if (value instanceof Long number) {
-      body.number(number);
-    } else if (value instanceof Boolean truth) {
-      body.truth(truth);
-    } else {
-      body.text((String) value);
-    }
-  }
-
   private void endChunk(long end, int flags) throws IOException {
     body.clear().number(recordingType).number(end).number(0).number(0).number(0).text(folderName);
     chunk.event(body);
@@ -162,10 +152,14 @@ public final class JfrFile {
   }
 
   private Declared declare(EventType type, Variety variety) {
-    List<JfrColumn> columns =
-        type.fields().stream().flatMap(field -> JfrColumn.of(field).stream()).toList();
+    List<JfrColumnWriter> columns = new ArrayList<>();
     List<Member> members = new ArrayList<>(COMMON);
-    columns.forEach(column -> members.add(Member.of(column.descriptor())));
+    for (Field field : type.fields()) {
+      for (JfrColumn column : JfrColumn.of(field)) {
+        columns.add(new JfrColumnWriter(field, column));
+        members.add(Member.of(column.descriptor()));
+      }
+    }
     if (JfrSchema.hasCallingThread(type)) {
       members.add(Member.of(JfrMetadata.THREAD, JfrSchema.CALLING_THREAD, "Calling Thread"));
     }
