@@ -12,6 +12,7 @@ import io.verbscope.events.EventType.Kind;
 import io.verbscope.events.FieldText;
 import io.verbscope.events.catalog.Catalog;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
+import io.verbscope.events.catalog.ProcessEvents.ClockMapping;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
 import io.verbscope.events.jfr.JfrSchema;
 import io.verbscope.events.jfr.JfrSink;
@@ -74,6 +75,11 @@ class JfrExportTest {
     for (int seed = 0; seed < 5; seed++) {
       events.addAll(oneOfEachType(seed, seed * 1_000_000_000L));
     }
+
+    // A random time of day would be a step of the clock.
+    events.stream()
+        .filter(event -> event.is(ClockMapping.TYPE))
+        .forEach(event -> event.set(ClockMapping.EPOCH_NS, event.time() + Exports.EPOCH_OFFSET));
 
     List<Event> read = Exports.eventsOf(export(events, 10 * SMALL_CHUNK));
 
