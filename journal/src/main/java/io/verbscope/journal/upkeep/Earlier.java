@@ -54,10 +54,10 @@ record Earlier(Path folder, Job job, boolean hasEnded, long lastSignMillis, Outc
           Math.max(
               folder.resolve(Layout.HOST).toFile().lastModified(),
               folder.resolve(Layout.MANIFEST).toFile().lastModified());
-      boolean isGone =
-          sameBoot && isInThisNamespace(folder)
-              ? (other.pid() == process.pid() || !new File("/proc/" + other.pid()).exists())
-              : System.currentTimeMillis() - lastSign > SILENCE_MILLIS;
+      boolean isGone = System.currentTimeMillis() - lastSign > SILENCE_MILLIS;
+      if (sameBoot && isInThisNamespace(folder)) {
+        isGone = other.pid() == process.pid() || !new File("/proc/" + other.pid()).exists();
+      }
       boolean hasEnded = isGone || Files.exists(folder.resolve(Layout.OUTCOME));
       return new Earlier(folder, job, hasEnded, lastSign, Outcome.of(folder));
     } catch (IOException notOursOrGone) {
