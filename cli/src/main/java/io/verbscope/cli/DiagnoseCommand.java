@@ -7,6 +7,7 @@ import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.output.FindingsJson;
 import io.verbscope.analyzer.output.FindingsText;
+import io.verbscope.analyzer.output.Silence;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 
@@ -19,6 +20,10 @@ final class DiagnoseCommand extends ViewCommand {
   @Override
   int show(Inputs inputs, Filter filter) throws InputException, IOException {
     PostMortem all = PostMortem.of(inputs, console::warn);
+    // For a recording, the output has the likely reasons.
+    if (inputs.sources().isEmpty() && Silence.isTotal(all)) {
+      throw new InputException("nothing to diagnose: the inputs have no RDMA packet or call");
+    }
     PostMortem shown = all.only(filter::passes);
     int hidden = all.findings().size() - shown.findings().size();
     if (hidden > 0) {

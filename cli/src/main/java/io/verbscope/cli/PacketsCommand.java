@@ -1,5 +1,6 @@
 package io.verbscope.cli;
 
+import io.verbscope.analyzer.findings.Words;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.output.PacketsOutput;
 import io.verbscope.analyzer.packets.PacketInputs;
@@ -19,6 +20,7 @@ final class PacketsCommand extends PacketCommand {
   @Option(names = "--pfc", description = "List priority pauses too.")
   private boolean pfc;
 
+  private long offered;
   private long pauses;
   private boolean anyPassed;
 
@@ -28,14 +30,21 @@ final class PacketsCommand extends PacketCommand {
 
   @Override
   void run(PacketInputs inputs, Predicate<Seen> filter) throws InputException, IOException {
-    Predicate<Seen> wanted = filter.and(this::isListed);
+    Predicate<Seen> wanted =
+        seen -> {
+          offered++;
+          return filter.test(seen) && isListed(seen);
+        };
     if (json) {
       PacketsOutput.json(inputs, wanted, console.out(), console::warn);
     } else {
       PacketsOutput.text(inputs, wanted, headers, console.out(), console::warn);
     }
     if (!anyPassed) {
-      console.warn("the inputs have no packet, or none that passes the filters");
+      throw new InputException(
+          offered == 0
+              ? "the inputs have no RDMA packet"
+              : "none of the " + Words.count(offered, "packet") + " passes the filters");
     }
     if (pauses > 0) {
       console.warn("priority pauses are among the frames (" + pauses + "); --pfc lists them");

@@ -1,5 +1,6 @@
 package io.verbscope.wire;
 
+import io.verbscope.wire.OtherTraffic.Kind;
 import io.verbscope.wire.Packet.Protocol;
 import java.util.List;
 import java.util.Objects;
@@ -19,12 +20,25 @@ final class Dissector {
   private static final int MAC_CONTROL = 0x8808;
   private static final int PRIORITY_PAUSE = 0x0101;
   private static final Set<Integer> IPV6_OPTIONS = Set.of(0, 43, 60);
+  private static final int IPV6_FRAGMENT = 44;
+  private static final int TCP = 6;
+  private static final int GRE = 47;
+  private static final int BRIDGED_ETHERNET = 0x6558;
+  private static final int ERSPAN_1_OR_2 = 0x88be;
+  private static final int ERSPAN_3 = 0x22eb;
+  private static final int ERSPAN_OF_IP = 2;
+  private static final int ERSPAN_PLATFORM_BYTES = 8;
+  private static final int VXLAN_PORT = 4789;
+  private static final int LINUX_VXLAN_PORT = 8472;
+  private static final int MOST_TUNNELS = 4;
 
   private static final Bits PFC_OPCODE = Header.PFC.field("opcode");
   private static final Bits IPV4_VERSION = Header.IPV4.field("version");
   private static final Bits IPV4_PROTOCOL = Header.IPV4.field("protocol");
   private static final Bits IPV4_FRAGMENT = Header.IPV4.field("fragment");
   private static final Bits IPV4_HEADER_WORDS = Header.IPV4.field("header_words");
+  private static final Bits IPV4_LENGTH = Header.IPV4.field("length");
+  private static final Bits IPV6_LENGTH = Header.IPV6.field("length");
   private static final Bits IPV6_VERSION = Header.IPV6.field("version");
   private static final Bits IPV6_NEXT_HEADER = Header.IPV6.field("next_header");
   private static final Bits UDP_DEST_PORT = Header.UDP.field("dest_port");
@@ -36,7 +50,10 @@ final class Dissector {
 
   private final Frame frame;
   private final byte[] bytes;
-  private final Parts parts = new Parts();
+  private Parts parts = new Parts();
+  private Tunnel tunnel = Tunnel.NONE;
+  private int tunnels;
+  private Kind other = Kind.CUT;
   private int lastStart;
   private int position;
   private int end;
@@ -49,66 +66,154 @@ final class Dissector {
 
   @Nullable Packet dissect() {
     return switch (frame.link()) {
-      case ETHERNET -> afterLinkHeader(12, 14);
+      case ETHERNET -> ethernet();
       case LINUX_COOKED -> afterLinkHeader(14, 16);
       case LINUX_COOKED_2 -> afterLinkHeader(0, 20);
-      case RAW_IP -> bytes.length > 0 && (bytes[0] & 0xf0) == 0x60 ? ipv6() : ipv4();
+      case RAW_IP -> ip();
       case INFINIBAND -> infiniband();
-      case OTHER -> null;
+      case OTHER -> passOver(Kind.UNKNOWN_LINK);
     };
   }
 
+  /** What the frame is, once {@link #dissect} has found no packet in it. */
+  Kind other() {
+    return other;
+  }
+
+  private @Nullable Packet ethernet() {
+    return afterLinkHeader(12, 14);
+  }
+
   private @Nullable Packet afterLinkHeader(int typeAt, int headerBytes) {
-    int type = wordAt(typeAt);
-    position = headerBytes;
-    while (isVlan(type) && take(Header.VLAN)) {
+    int type = wordAt(position + typeAt);
+    position += headerBytes;
+    while (isVlan(type)) {
+      if (!take(Header.VLAN)) {
+        return null;
+      }
       type = wordAt(position);
       position += 2;
     }
     return switch (type) {
+      case -1 -> null;
       case IPV4 -> ipv4();
       case IPV6 -> ipv6();
       case ROCE_V1 -> global() ? transport(Protocol.ROCE_V1) : null;
       case MAC_CONTROL ->
           take(Header.PFC) && last(PFC_OPCODE) == PRIORITY_PAUSE
-              ? new Packet(frame, Protocol.PFC, parts, position, position)
-              : null;
-      default -> null;
+              ? new Packet(frame, Protocol.PFC, tunnel, parts, position, position)
+              : passOver(Kind.OTHER_ETHERNET);
+      default -> passOver(Kind.OTHER_ETHERNET);
     };
+  }
+
+  private @Nullable Packet ip() {
+    return ahead(0) >> 4 == 6 ? ipv6() : ipv4();
   }
 
   private @Nullable Packet ipv4() {
     int start = position;
-    if (!take(Header.IPV4)
-        || last(IPV4_VERSION) != 4
-        || last(IPV4_PROTOCOL) != UDP
-        || last(IPV4_FRAGMENT) != 0
-        || 4 * last(IPV4_HEADER_WORDS) < Header.IPV4.size()) {
+    if (!take(Header.IPV4)) {
       return null;
     }
+    if (last(IPV4_VERSION) != 4 || 4 * last(IPV4_HEADER_WORDS) < Header.IPV4.size()) {
+      return passOver(Kind.OTHER_IP);
+    }
+    if (last(IPV4_FRAGMENT) != 0) {
+      return passOver(Kind.IP_FRAGMENT);
+    }
     position = start + 4 * last(IPV4_HEADER_WORDS);
-    return udp();
+    return afterIp(last(IPV4_PROTOCOL), start + last(IPV4_LENGTH));
   }
 
   private @Nullable Packet ipv6() {
-    if (!take(Header.IPV6) || last(IPV6_VERSION) != 6) {
+    if (!take(Header.IPV6)) {
       return null;
     }
+    if (last(IPV6_VERSION) != 6) {
+      return passOver(Kind.OTHER_IP);
+    }
+    int ipEnd = position + last(IPV6_LENGTH);
     int next = last(IPV6_NEXT_HEADER);
     while (IPV6_OPTIONS.contains(next) && position + 2 <= bytes.length) {
       next = Byte.toUnsignedInt(bytes[position]);
       position += 8 + 8 * Byte.toUnsignedInt(bytes[position + 1]);
     }
-    return next == UDP ? udp() : null;
+    return next == IPV6_FRAGMENT ? passOver(Kind.IP_FRAGMENT) : afterIp(next, ipEnd);
+  }
+
+  private @Nullable Packet afterIp(int protocol, int ipEnd) {
+    return switch (protocol) {
+      case UDP -> udp();
+      case GRE -> gre();
+      case TCP -> passOver(Iwarp.isIn(bytes, position, ipEnd) ? Kind.IWARP : Kind.TCP);
+      default -> passOver(Kind.OTHER_IP);
+    };
   }
 
   private @Nullable Packet udp() {
     int start = position;
-    if (!take(Header.UDP) || last(UDP_DEST_PORT) != Packet.ROCE_UDP_PORT) {
+    if (!take(Header.UDP)) {
       return null;
     }
-    end = start + last(UDP_LENGTH);
-    return transport(Protocol.ROCE_V2);
+    return switch (last(UDP_DEST_PORT)) {
+      case Packet.ROCE_UDP_PORT -> {
+        end = start + last(UDP_LENGTH);
+        yield transport(Protocol.ROCE_V2);
+      }
+      case VXLAN_PORT, LINUX_VXLAN_PORT -> take(Header.VXLAN) && enterTunnel() ? ethernet() : null;
+      default -> passOver(Kind.UDP);
+    };
+  }
+
+  private @Nullable Packet gre() {
+    if (!take(Header.GRE)) {
+      return null;
+    }
+    if (last("version") != 0 || last("has_routing") != 0) {
+      return passOver(Kind.UNKNOWN_TUNNEL);
+    }
+    int protocol = last("protocol");
+    boolean hasKey = last("has_key") != 0;
+    boolean hasSequence = last("has_sequence") != 0;
+    if ((last("has_checksum") != 0 && !take(Header.GRE_CHECKSUM))
+        || (hasKey && !take(Header.GRE_KEY))
+        || (hasSequence && !take(Header.GRE_SEQUENCE))) {
+      return null;
+    }
+    return switch (protocol) {
+      case IPV4, IPV6 -> enterTunnel() ? ip() : null;
+      case BRIDGED_ETHERNET -> enterTunnel() ? ethernet() : null;
+      // Type I has neither a sequence number nor a header of its own.
+      case ERSPAN_1_OR_2 ->
+          (!hasSequence || take(Header.ERSPAN_2)) && enterTunnel() ? ethernet() : null;
+      case ERSPAN_3 -> erspan3();
+      default -> passOver(Kind.UNKNOWN_TUNNEL);
+    };
+  }
+
+  private @Nullable Packet erspan3() {
+    if (!take(Header.ERSPAN_3)) {
+      return null;
+    }
+    int frameType = last("frame_type");
+    position += last("has_platform") * ERSPAN_PLATFORM_BYTES;
+    return switch (frameType) {
+      case 0 -> enterTunnel() ? ethernet() : null;
+      case ERSPAN_OF_IP -> enterTunnel() ? ip() : null;
+      default -> passOver(Kind.UNKNOWN_TUNNEL);
+    };
+  }
+
+  /** Sets the headers so far aside, so that a packet's own are those of the innermost frame. */
+  private boolean enterTunnel() {
+    if (++tunnels > MOST_TUNNELS) {
+      other = Kind.UNKNOWN_TUNNEL;
+      return false;
+    }
+    tunnel = tunnel.around(parts);
+    parts = new Parts();
+    return true;
   }
 
   private @Nullable Packet infiniband() {
@@ -117,9 +222,10 @@ final class Dissector {
     }
     end = 4 * last(LRH_WORDS);
     int next = last(LRH_NEXT_HEADER);
-    return next == LOCAL_TRANSPORT || (next == GLOBAL_TRANSPORT && global())
-        ? transport(Protocol.INFINIBAND)
-        : null;
+    if (next != LOCAL_TRANSPORT && next != GLOBAL_TRANSPORT) {
+      return passOver(Kind.RAW_INFINIBAND);
+    }
+    return next == LOCAL_TRANSPORT || global() ? transport(Protocol.INFINIBAND) : null;
   }
 
   private boolean global() {
@@ -127,7 +233,11 @@ final class Dissector {
       return false;
     }
     end = position + last(GRH_LENGTH);
-    return last(GRH_NEXT_HEADER) == TRANSPORT;
+    if (last(GRH_NEXT_HEADER) != TRANSPORT) {
+      other = Kind.RAW_INFINIBAND;
+      return false;
+    }
+    return true;
   }
 
   private @Nullable Packet transport(Protocol protocol) {
@@ -149,7 +259,12 @@ final class Dissector {
     if (whole && isManagement) {
       ManagementDatagrams.dissect(this);
     }
-    return new Packet(frame, protocol, parts, payloadStart, end);
+    return new Packet(frame, protocol, tunnel, parts, payloadStart, end);
+  }
+
+  private @Nullable Packet passOver(Kind kind) {
+    other = kind;
+    return null;
   }
 
   /** Adds the header at the present place, and moves past it. False if it is not all there. */
@@ -169,7 +284,7 @@ final class Dissector {
   }
 
   long lastWide(String field) {
-    return parts.asList().getLast().header().field(field).get(bytes, lastStart);
+    return parts.last().field(field).get(bytes, lastStart);
   }
 
   /** The byte so far after the present place, or -1. */

@@ -22,6 +22,15 @@ public enum Header {
       "version:4 dscp:6 ecn:2 flow_label:20 length:16 next_header:8 hop_limit:8 source:128a"
           + " destination:128a"),
   UDP("source_port:16 dest_port:16 length:16 checksum:16x"),
+  GRE("has_checksum:1 has_routing:1 has_key:1 has_sequence:1 -:9 version:3 protocol:16x"),
+  GRE_CHECKSUM("checksum:16x -:16"),
+  GRE_KEY("key:32x"),
+  GRE_SEQUENCE("number:32"),
+  ERSPAN_2("version:4 vlan:12 cos:3 encapsulation:2 truncated:1 session:10 -:12 index:20"),
+  ERSPAN_3(
+      "version:4 vlan:12 cos:3 bad_frame:2 truncated:1 session:10 timestamp:32 group_tag:16 -:1"
+          + " frame_type:5 hardware:6 egress:1 granularity:2 has_platform:1"),
+  VXLAN("flags:16x -:16 vni:24 -:8"),
   PFC(
       "opcode:16x -:8 priorities:8x quanta_0:16 quanta_1:16 quanta_2:16 quanta_3:16 quanta_4:16"
           + " quanta_5:16 quanta_6:16 quanta_7:16"),

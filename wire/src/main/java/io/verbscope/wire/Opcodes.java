@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 public final class Opcodes {
   public static final int RC = 0x00;
   public static final int UC = 0x20;
+
+  /** Mellanox's dynamically connected transport, on the numbers of RD, which no adapter has. */
+  public static final int DC = 0x40;
+
   public static final int UD = 0x60;
   public static final int XRC = 0xa0;
 
@@ -71,6 +75,9 @@ public final class Opcodes {
 
   private static final int INFINIBAND_CNP = 0x80;
   private static final int ROCE_CNP = 0x81;
+  private static final int DC_CONNECTION = 0x55;
+  private static final int FIRST_OF_VENDORS = 0xc0;
+  private static final int TRANSPORT_MASK = 0xe0;
   private static final @Nullable Meaning[] MEANINGS = new Meaning[256];
 
   static {
@@ -92,9 +99,24 @@ public final class Opcodes {
   /** Such as RC_WRITE_FIRST, or the number if it has no name. */
   public static String nameOf(int opcode) {
     Meaning meaning = MEANINGS[opcode];
-    return meaning == null ? Integer.toString(opcode) : meaning.name();
+    if (meaning != null) {
+      return meaning.name();
+    }
+    if (isDc(opcode)) {
+      Meaning ofRc = MEANINGS[opcode - DC];
+      if (opcode == DC_CONNECTION) {
+        return "DC_CONNECTION";
+      }
+      return "DC_" + (ofRc == null ? opcode : ofRc.name().substring("RC_".length()));
+    }
+    return (opcode >= FIRST_OF_VENDORS ? "VENDOR_" : "") + opcode;
   }
 
+  public static boolean isDc(int opcode) {
+    return (opcode & TRANSPORT_MASK) == DC;
+  }
+
+  /** Whether the headers that follow it are known. Those of DC are not published. */
   public static boolean isKnown(int opcode) {
     return MEANINGS[opcode] != null;
   }

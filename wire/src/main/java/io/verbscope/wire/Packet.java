@@ -43,6 +43,7 @@ public final class Packet {
 
   private final Frame frame;
   private final Protocol protocol;
+  private final Tunnel tunnel;
   private final Parts parts;
   // Where the base transport header begins.
   private final int base;
@@ -50,9 +51,10 @@ public final class Packet {
   private final int end;
 
   /** {@code end} is where the network header says that the ICRC ends. */
-  Packet(Frame frame, Protocol protocol, Parts parts, int payloadStart, int end) {
+  Packet(Frame frame, Protocol protocol, Tunnel tunnel, Parts parts, int payloadStart, int end) {
     this.frame = frame;
     this.protocol = protocol;
+    this.tunnel = tunnel;
     this.parts = parts;
     base = parts.startOf(Header.BTH);
     this.payloadStart = payloadStart;
@@ -77,6 +79,11 @@ public final class Packet {
     return protocol != Protocol.PFC;
   }
 
+  public Tunnel tunnel() {
+    return tunnel;
+  }
+
+  /** Its own headers, which follow those of its {@link #tunnel}. */
   public List<Part> parts() {
     return parts.asList();
   }
@@ -169,10 +176,12 @@ public final class Packet {
       int start = Math.min(ManagementDatagrams.startOfPrivateData(this), end - ICRC_BYTES);
       Arrays.fill(bytes, Math.min(start, length), length, (byte) 0);
       if (icrc() != null && end <= length) {
-        int right = Icrc.of(new Packet(kept, protocol, parts, payloadStart, end), end - ICRC_BYTES);
+        int right =
+            Icrc.of(new Packet(kept, protocol, tunnel, parts, payloadStart, end), end - ICRC_BYTES);
         ByteBuffer.wrap(bytes).putInt(end - ICRC_BYTES, isIcrcRight() ? right : ~right);
       }
     }
+    tunnel.replaceChecksums(bytes);
     return kept;
   }
 

@@ -132,12 +132,7 @@ public final class PacketBuilder {
         .set(ip, "length", ip.size() + udpBytes)
         .set(ip, "flags", DO_NOT_FRAGMENT);
     set(ip, "ttl", route.hopLimit()).set(ip, "protocol", Dissector.UDP);
-    int sum = 0;
-    for (int word = position - ip.size(); word < position; word += 2) {
-      sum += ByteBuffer.wrap(bytes).getChar(word);
-      sum = (sum & 0xffff) + (sum >> Short.SIZE);
-    }
-    set(ip, "checksum", ~sum);
+    set(ip, "checksum", InternetChecksum.of(bytes, position - ip.size(), position));
   }
 
   private void ipv6(int udpBytes) {

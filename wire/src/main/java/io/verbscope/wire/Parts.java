@@ -25,6 +25,10 @@ final class Parts {
     present |= 1L << header.ordinal();
   }
 
+  Header last() {
+    return HEADERS[entries[used - 2]];
+  }
+
   boolean has(Header header) {
     return (present >>> header.ordinal() & 1) != 0;
   }

@@ -49,6 +49,12 @@ public final class Captures {
   /** A line for each frame, with a tab between its fields. */
   public static List<String> tshark(Path file, List<String> fields)
       throws IOException, InterruptedException {
+    return tshark(file, fields, 'f');
+  }
+
+  /** Of a field that a frame has several times, gives the first ('f') or all ('a'). */
+  static List<String> tshark(Path file, List<String> fields, char occurrence)
+      throws IOException, InterruptedException {
     List<Object> command =
         new ArrayList<>(
             List.of(
@@ -60,7 +66,7 @@ public final class Captures {
                 "-T",
                 "fields",
                 "-E",
-                "occurrence=f"));
+                "occurrence=" + occurrence));
     fields.forEach(field -> command.addAll(List.of("-e", field)));
     return run(command.toArray());
   }

@@ -19,6 +19,13 @@ final class TsharkFields {
       IPV4 ip. dscp=dsfield.dscp ecn=dsfield.ecn length=len id=id ttl=ttl checksum=checksum source=src destination=dst
       IPV6 ipv6. dscp=tclass.dscp ecn=tclass.ecn flow_label=flow length=plen hop_limit=hlim source=src destination=dst
       UDP udp. source_port=srcport dest_port=dstport length=length checksum=checksum
+      GRE gre. has_checksum=flags.checksum has_key=flags.key has_sequence=flags.sequence_number version=flags.version protocol=proto
+      GRE_CHECKSUM gre. checksum=checksum
+      GRE_KEY gre. key=key
+      GRE_SEQUENCE gre. number=sequence_number
+      ERSPAN_2 erspan. version=version vlan=vlan cos=cos encapsulation=encap truncated=truncated session=spanid index=index
+      ERSPAN_3 erspan. version=version vlan=vlan cos=cos bad_frame=bso truncated=truncated session=spanid timestamp=timestamp group_tag=sgt frame_type=ft hardware=hw egress=direction granularity=gra has_platform=o
+      VXLAN vxlan. flags=flags vni=vni
       PFC macc. opcode=opcode priorities=cbfc.enbv quanta_0=cbfc.pause_time.c0 quanta_3=cbfc.pause_time.c3 quanta_7=cbfc.pause_time.c7
       LRH infiniband.lrh. virtual_lane=vl version=lver service_level=sl next_header=lnh dest_lid=dlid words=pktlen source_lid=slid
       GRH infiniband.grh. version=ipver traffic_class=tclass flow_label=flowlabel length=paylen next_header=nxthdr hop_limit=hoplmt source=sgid destination=dgid
@@ -64,7 +71,7 @@ final class TsharkFields {
         Stream.concat(Stream.of("frame.time_epoch"), PAIRS.stream().map(Pair::theirs))
             .distinct()
             .toList();
-    List<String> lines = Captures.tshark(capture, names);
+    List<String> lines = Captures.tshark(capture, names, 'a');
     List<Frame> frames = Captures.framesOf(capture);
     assertThat(frames).hasSameSizeAs(lines);
     Set<Header> compared = EnumSet.noneOf(Header.class);
@@ -79,8 +86,13 @@ final class TsharkFields {
           .as(place)
           .isEqualTo(!values.get(names.indexOf("infiniband.bth.opcode")).isEmpty());
       for (Pair pair : packet == null ? List.<Pair>of() : PAIRS) {
-        if (packet.has(pair.header())) {
-          assertSame(packet, pair, values.get(names.indexOf(pair.theirs())), place + pair.theirs());
+        List<Packet.Part> parts =
+            Stream.concat(packet.tunnel().parts().stream(), packet.parts().stream())
+                .filter(part -> part.header() == pair.header())
+                .toList();
+        String[] theirs = values.get(names.indexOf(pair.theirs())).split(",", -1);
+        for (int nth = 0; nth < parts.size(); nth++) {
+          assertSame(packet, parts.get(nth).start(), pair, theirs[nth], place + pair.theirs());
           compared.add(pair.header());
         }
       }
@@ -88,10 +100,10 @@ final class TsharkFields {
     return compared;
   }
 
-  private static void assertSame(Packet packet, Pair pair, String theirs, String place) {
+  private static void assertSame(Packet packet, int start, Pair pair, String theirs, String place) {
     assertThat(theirs).as(place).isNotEmpty();
     if (pair.ours().kind() == Bits.Kind.ADDRESS) {
-      byte[] ours = pair.ours().bytes(packet.frame().bytes(), packet.startOf(pair.header()));
+      byte[] ours = pair.ours().bytes(packet.frame().bytes(), start);
       assertThat(ours).as(place).endsWith(InetAddress.ofLiteral(theirs).getAddress());
     } else {
       // It gives these two as bytes.
@@ -99,7 +111,7 @@ final class TsharkFields {
           theirs.startsWith("0x")
               || pair.header() == Header.IMMEDIATE
               || pair.header() == Header.IETH;
-      long ours = packet.get(pair.header(), pair.ours().name());
+      long ours = pair.ours().get(packet.frame().bytes(), start);
       long value = new BigInteger(theirs.replace("0x", ""), isHex ? 16 : 10).longValue();
       if (pair.theirs().matches("infiniband.cm.req.*flowlabel")) {
         // Wireshark 4.0 shows only the first 12 of this field's 20 bits.

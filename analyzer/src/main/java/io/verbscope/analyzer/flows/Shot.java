@@ -48,7 +48,7 @@ public record Shot(
     Packet packet = seen.packet();
     return new Shot(
         seen.input(),
-        packet.frame().place(),
+        seen.place(),
         seen.number(),
         seen.epochNanos(),
         seen.steadyNanos(),

@@ -12,6 +12,8 @@ import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Request;
 import io.verbscope.analyzer.trace.Trace;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
+import io.verbscope.wire.Opcodes;
+import io.verbscope.wire.Packet;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,6 +31,8 @@ public final class Wire {
   private final Map<String, Tap> taps = new LinkedHashMap<>();
   private final Map<Name, List<Flow>> byName = new HashMap<>();
   private long reconstructed;
+  private long ofDc;
+  private long ofUnknownOpcodes;
   private @Nullable Seen latest;
   private @Nullable Tap latestTap;
 
@@ -55,6 +59,16 @@ public final class Wire {
           "left out "
               + wire.reconstructed
               + " reconstructed packets, which prove nothing about the wire");
+    }
+    if (wire.ofDc > 0) {
+      warnings.accept(
+          "no rule follows Mellanox's DC transport, which has " + wire.ofDc + " of the packets");
+    }
+    if (wire.ofUnknownOpcodes > 0) {
+      warnings.accept(
+          "no rule follows reserved or vendors' opcodes, which are in "
+              + wire.ofUnknownOpcodes
+              + " of the packets");
     }
     return wire;
   }
@@ -127,7 +141,19 @@ public final class Wire {
     if (seen.packet().isReconstructed()) {
       reconstructed++;
     } else {
+      countIfNotFollowed(seen.packet());
       tapOf(seen).accept(seen);
+    }
+  }
+
+  private void countIfNotFollowed(Packet packet) {
+    if (!packet.isRdma() || Opcodes.isKnown(packet.opcode())) {
+      return;
+    }
+    if (Opcodes.isDc(packet.opcode())) {
+      ofDc++;
+    } else {
+      ofUnknownOpcodes++;
     }
   }
 

@@ -54,7 +54,7 @@ public final class FindingsText {
     }
     String words =
         (result.findings().isEmpty()
-                ? "No findings"
+                ? (Silence.isTotal(result) ? "Nothing to diagnose" : "No findings")
                 : Words.count(result.findings().size(), "finding"))
             + read;
     long late = processes.stream().filter(process -> process.coverage().isLate()).count();

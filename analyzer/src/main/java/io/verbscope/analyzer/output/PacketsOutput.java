@@ -69,8 +69,8 @@ public final class PacketsOutput {
                 inputs.size() > 1 ? Terminal.harmless(seen.input()) + "  " : "",
                 WIDTHS,
                 cellsOf(seen));
-            for (Packet.Part part : headers ? seen.packet().parts() : List.<Packet.Part>of()) {
-              terminal.wrapped("    ", textOf(seen.packet(), part, _ -> true));
+            if (headers) {
+              listHeaders(seen.packet(), terminal);
             }
           }
         },
@@ -90,6 +90,15 @@ public final class PacketsOutput {
           },
           _ -> {},
           warnings);
+    }
+  }
+
+  private static void listHeaders(Packet packet, Terminal terminal) throws IOException {
+    for (Packet.Part part : packet.tunnel().parts()) {
+      terminal.wrapped("    ", "tunnel " + textOf(packet, part, _ -> true));
+    }
+    for (Packet.Part part : packet.parts()) {
+      terminal.wrapped("    ", textOf(packet, part, _ -> true));
     }
   }
 
@@ -133,6 +142,9 @@ public final class PacketsOutput {
                 field -> !isConnection || TELLING_OF_CONNECTIONS.contains(field.name())));
       }
     }
+    if (!packet.tunnel().parts().isEmpty()) {
+      details.add("in " + packet.tunnel().name());
+    }
     if (packet.metCongestion()) {
       details.add("met congestion");
     }
@@ -175,6 +187,9 @@ public final class PacketsOutput {
     if (packet.isRdma()) {
       writeTransport(packet, json);
     }
+    if (!packet.tunnel().parts().isEmpty()) {
+      writeTunnel(packet, json);
+    }
     Set<Header> written = EnumSet.noneOf(Header.class);
     for (Packet.Part part : packet.parts()) {
       // Of stacked VLAN tags, the first two have names.
@@ -185,6 +200,16 @@ public final class PacketsOutput {
       }
     }
     Json.endLine(json);
+  }
+
+  private static void writeTunnel(Packet packet, JsonGenerator json) throws IOException {
+    json.writeArrayFieldStart("tunnel");
+    for (Packet.Part part : packet.tunnel().parts()) {
+      json.writeStartObject();
+      writeHeader(part.header().key(), packet, part, json);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
   }
 
   private static void writeTransport(Packet packet, JsonGenerator json) throws IOException {

@@ -1,5 +1,6 @@
 package io.verbscope.analyzer.output;
 
+import io.verbscope.analyzer.findings.PostMortem;
 import io.verbscope.analyzer.trace.Trace;
 import java.io.IOException;
 import java.util.List;
@@ -18,6 +19,13 @@ public final class Silence {
         .flatMap(process -> process.coverage().reasonsForSilence().stream())
         .distinct()
         .toList();
+  }
+
+  /** Whether there is no finding, and neither a call nor a packet that could have given one. */
+  public static boolean isTotal(PostMortem result) {
+    return result.findings().isEmpty()
+        && result.wire().packets() == 0
+        && result.trace().processes().stream().allMatch(process -> process.calls().count() == 0);
   }
 
   static void explain(Trace trace, Terminal terminal) throws IOException {

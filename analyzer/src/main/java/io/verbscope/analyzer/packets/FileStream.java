@@ -7,6 +7,7 @@ import io.verbscope.analyzer.input.Progress;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.journal.format.FileErrors;
 import io.verbscope.wire.Frame;
+import io.verbscope.wire.OtherTraffic;
 import io.verbscope.wire.Packet;
 import io.verbscope.wire.file.CaptureFormatException;
 import io.verbscope.wire.file.CaptureReader;
@@ -18,13 +19,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The packets of a capture file, or of standard input. */
 final class FileStream implements PacketStream {
-  private static final int LONGEST_HEADERS = 128;
-
   private final Capture capture;
   private final List<Source> sources;
   private final Map<String, CaptureClock> clocksByPlace = new HashMap<>();
@@ -35,8 +35,8 @@ final class FileStream implements PacketStream {
   private final long size;
   private @Nullable CountedStream in;
   private @Nullable CaptureReader reader;
-  private long others;
-  private boolean cut;
+  private final OtherTraffic others = new OtherTraffic();
+  private boolean hasRdma;
 
   /**
    * Without {@code listsPackets} they are evidence: other traffic is mentioned only if it may hide
@@ -81,15 +81,14 @@ final class FileStream implements PacketStream {
   private @Nullable Seen nextOf(CaptureReader reader) throws IOException {
     for (Frame frame = reader.next(); frame != null; frame = reader.next()) {
       progress.countRecord();
-      Packet packet = Packet.in(frame);
+      Packet packet = others.packetIn(frame);
       if (packet != null) {
+        hasRdma |= packet.isRdma();
         CaptureClock clock =
             clocksByPlace.computeIfAbsent(frame.place(), _ -> new CaptureClock(sources));
         return new Seen(
             name, reader.count(), packet, clock.steadyNanos(packet.frame().epochNanos()), null);
       }
-      others++;
-      cut |= frame.bytes().length < Math.min(frame.wireLength(), LONGEST_HEADERS);
     }
     if (reader.isCutShort()) {
       warnings.accept(
@@ -99,16 +98,29 @@ final class FileStream implements PacketStream {
               + ", in frame "
               + (reader.count() + 1));
     }
-    if (others > 0 && (listsPackets || cut || others == reader.count())) {
+    if (!hasRdma) {
+      warnings.accept(name + ": " + contentWithoutRdma(reader.count()));
+    } else if (others.frames() > 0 && (listsPackets || others.mayHideRdma())) {
       warnings.accept(
-          name
-              + ": passed over "
-              + others
-              + " of "
-              + reader.count()
-              + " frames: other traffic, or cut before the transport header");
+          "%s: passed over %d of %d frames: %s"
+              .formatted(name, others.frames(), reader.count(), others.describe()));
     }
     return null;
+  }
+
+  private String contentWithoutRdma(long frames) {
+    if (frames == 0) {
+      return "has no frames";
+    }
+    StringJoiner content =
+        new StringJoiner(", ", "has no InfiniBand or RoCE packet; its frames are ", "");
+    if (frames > others.frames()) {
+      content.add((frames - others.frames()) + " with a priority pause");
+    }
+    if (others.frames() > 0) {
+      content.add(others.describe());
+    }
+    return content.toString();
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Timed;
 import io.verbscope.events.FieldText;
 import io.verbscope.wire.Packet;
+import io.verbscope.wire.Tunnel;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +22,24 @@ public record Seen(
     return packet.frame().epochNanos();
   }
 
-  /** The input, with the interface if it names one. */
+  /** The input, with the {@link #place} if there is one. */
   public String observer() {
-    return packet.frame().place().isEmpty() ? input : input + " " + packet.frame().place();
+    String place = place();
+    return place.isEmpty() ? input : input + " " + place;
+  }
+
+  /** The interface and the mirror session, as far as they are known. */
+  public String place() {
+    String place = packet.frame().place();
+    Tunnel.Mirror mirror = packet.tunnel().mirror(packet.frame());
+    return mirror == null
+        ? place
+        : (place + " ERSPAN session " + mirror.session() + " of " + textOf(mirror.sender()))
+            .strip();
   }
 
   public boolean hasObserverOf(Seen other) {
-    return input.equals(other.input) && packet.frame().place().equals(other.packet.frame().place());
+    return input.equals(other.input) && place().equals(other.place());
   }
 
   /** An address of {@link Packet#source}, as the trace writes a queue pair's; but IPv4 is plain. */
