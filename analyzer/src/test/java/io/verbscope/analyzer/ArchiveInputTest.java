@@ -7,6 +7,7 @@ import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.events.Event;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ class ArchiveInputTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-cf", "-czf", "-cSf", "zip"})
+  @ValueSource(strings = {"-cf", "-czf", "-cSf", "zip", "xz", "zstd", "bzip2"})
   void anArchiveReadsAsItsFolderAndLeavesNothingBehind(String how) throws Exception {
     Path archive = pack(how);
     Path unpacked;
@@ -66,7 +67,7 @@ class ArchiveInputTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-cf", "-czf", "zip"})
+  @ValueSource(strings = {"-cf", "-czf", "zip", "xz", "zstd", "bzip2"})
   void oneThatIsCutShortBeforeAnythingOfUseIsRefused(String how) throws Exception {
     byte[] noise = new byte[1 << 16];
     new SplittableRandom(1).nextBytes(noise);
@@ -135,15 +136,80 @@ class ArchiveInputTest {
         .hasMessageContaining("holds more than 32 GiB");
   }
 
-  @Test
-  void anArchiveInAFolderIsNotPassedOverInSilence() throws Exception {
-    Path archive = pack("-czf");
+  @ParameterizedTest
+  @ValueSource(strings = {"nodes", "nodes.zip", "nodes.tar"})
+  void anArchiveOfEachNodeIsReadInAFolderOrInAnotherArchive(String name) throws Exception {
+    Path nodes = Files.createDirectory(folder.resolve("nodes"));
+    tar("-czf", "nodes/a.tar.gz", "job");
+    Files.move(job, folder.resolve("elsewhere"));
+    new BuiltProcess(job, "Server", "b").connect(2, 1);
+    tar("--zstd", "-cf", "nodes/b.tar.zst", "job");
+    tar("-cf", "nodes.tar", "-C", "nodes", ".");
+    try (ZipOutputStream zip =
+        new ZipOutputStream(Files.newOutputStream(folder.resolve("nodes.zip")))) {
+      for (String node : List.of("a.tar.gz", "b.tar.zst")) {
+        zip.putNextEntry(new ZipEntry(node));
+        Files.copy(nodes.resolve(node), zip);
+      }
+    }
+    Path input = folder.resolve(name);
+
+    try (Inputs inputs = open(input)) {
+      assertThat(inputs.sources())
+          .extracting(Source::locationName)
+          .containsExactly(input + "/a.tar.gz/job/Client-a-1", input + "/b.tar.zst/job/Server-b-1");
+    }
+    assertThat(warnings).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gzip", "xz", "zstd", "bzip2"})
+  void aNodesArchiveThatIsCutAtItsStartIsNotPassedOverInSilence(String how) throws Exception {
+    Path archive = pack(how);
+    Files.write(archive, Arrays.copyOf(Files.readAllBytes(archive), 20));
 
     open(folder).close();
 
     assertThat(warnings)
-        .containsExactly(
-            "left out " + archive + ": an archive is read only if it is named as an input");
+        .containsExactly("left out " + archive + ": cannot be unpacked: it is cut short");
+  }
+
+  @Test
+  void aWindowThatTheDecoderCannotHaveIsNamed() {
+    assertThatThrownBy(() -> open(pack("zstd --long=27"))).hasMessageContaining("--long");
+    assertThatThrownBy(() -> open(pack("xz --lzma2=dict=128MiB,mf=hc3")))
+        .hasMessageContaining("of memory would be needed");
+  }
+
+  @Test
+  void archivesAreReadThreeDeepAndNoDeeper() throws Exception {
+    tar("-czf", "1", "job");
+    for (int level = 2; level <= 4; level++) {
+      tar("-czf", "" + level, "" + (level - 1));
+    }
+
+    try (Inputs inputs = open(folder.resolve("3"))) {
+      assertThat(inputs.sources()).hasSize(1);
+    }
+    assertThatThrownBy(() -> open(folder.resolve("4")))
+        .hasMessageStartingWith(folder + "/4/3/2/1: archives are read only 3 deep");
+  }
+
+  @Test
+  void theLimitsAreOfAllTheArchivesTogether() throws Exception {
+    for (String name : List.of("x.zip", "y.zip")) {
+      try (ZipOutputStream zip =
+          new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(job.resolve(name))))) {
+        for (int i = 0; i < 50_000; i++) {
+          zip.putNextEntry(new ZipEntry(i + "/"));
+        }
+      }
+    }
+    Path archive = pack("-czf");
+
+    assertThatThrownBy(() -> open(archive))
+        .hasMessageStartingWith(
+            archive + "/job/y.zip: has more than 100000 entries, with the input's other archives");
   }
 
   private Inputs open(Path input) throws InputException {
@@ -164,8 +230,10 @@ class ArchiveInputTest {
                   folder.toString(),
                   "job"))
           .isZero();
-    } else {
+    } else if (how.startsWith("-")) {
       tar(how, "packed", "job");
+    } else {
+      tar("-I", how, "-cf", "packed", "job");
     }
     return archive;
   }

@@ -73,7 +73,7 @@ class ArchitectureTest {
       agent.host        : agent.probe events events.catalog journal.format journal.write host
       agent.ports       : agent.host events events.catalog journal.format verbs host
       agent             : agent.jfr journal.upkeep agent.host agent.isolation agent.probe agent.sites agent.shim agent.jucx agent.disni agent.ffm events.catalog journal.format journal.retention journal.write host
-      analyzer.input    : analyzer.input.jfr events events.catalog journal.format journal.read wire.. | org.apache.commons.compress..
+      analyzer.input    : analyzer.input.jfr events events.catalog journal.format journal.read wire.. | org.apache.commons.compress.. org.tukaani.xz io.airlift.compress..
       analyzer.input.jfr: events.. journal.. | jdk.jfr..
       analyzer.export   : analyzer.input.. analyzer.clocks analyzer.trace analyzer.ucx analyzer.output events.. journal.format | jdk.jfr
       analyzer.ucx      : analyzer.input events events.catalog

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipInputStream;
@@ -35,33 +34,33 @@ final class Archive {
   private final Unpacked unpacked;
   private int links;
 
-  private Archive(Path file, Path folder) throws IOException {
+  private Archive(Path file, Unpacked unpacked) {
     this.file = file;
-    unpacked = new Unpacked(file, folder);
+    this.unpacked = unpacked;
   }
 
   /** Returns why only a part of it was unpacked, or null if all of it was. */
-  static @Nullable String unpack(Path file, Content kind, Path folder, Consumer<String> warnings)
+  static @Nullable String unpack(Path file, Content kind, Unpacked into, Consumer<String> warnings)
       throws InputException {
     try {
-      Archive archive = new Archive(file, folder);
-      String damage =
-          kind == Content.ZIP ? archive.unzip() : archive.untar(kind == Content.GZIPPED_TAR);
+      Archive archive = new Archive(file, into);
+      String damage = kind == Content.ZIP ? archive.unzip() : archive.untar(Compression.of(file));
       if (archive.links > 0) {
-        warnings.accept(file + ": links are left out (" + archive.links + ")");
+        warnings.accept(into.name() + ": links are left out (" + archive.links + ")");
       }
       return damage;
     } catch (IOException e) {
-      throw new InputException(file + ": cannot be unpacked: " + FileErrors.reasonOf(e));
+      throw into.refusal("cannot be unpacked: " + FileErrors.reasonOf(e));
     }
   }
 
-  private @Nullable String untar(boolean gzipped) throws IOException, InputException {
-    try (InputStream raw = new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES);
-        InputStream plain = gzipped ? new GZIPInputStream(raw, BUFFER_BYTES) : raw;
+  private @Nullable String untar(Compression compression) throws IOException, InputException {
+    try (InputStream raw = Files.newInputStream(file);
+        InputStream plain = compression.decode(raw);
         WholeTar tar = new WholeTar(plain)) {
       untar(tar);
-      // gzip's checksum comes after the padding. A header of zeros passes for the tar's end.
+      // A compressor's checksum comes after the padding. A header of zeros passes for the tar's
+      // end.
       byte[] padding = plain.readNBytes(MAX_PADDING_BYTES);
       if (!Arrays.equals(padding, new byte[padding.length])) {
         throw new IOException("it goes on after its end");
@@ -69,11 +68,13 @@ final class Archive {
       return null;
     } catch (IOException e) {
       String reason = FileErrors.reasonOf(e);
-      if (e instanceof EOFException || reason.startsWith("Truncated")) {
+      if (e instanceof EOFException
+          || reason.startsWith("Truncated")
+          || reason.startsWith("Unexpected end of stream")) {
         return CUT_SHORT;
       }
-      // gzip shows damage only some way after it, so any file before may be wrong.
-      if (gzipped) {
+      // A decoder shows damage only some way after it, so any file before may be wrong.
+      if (compression != Compression.NONE) {
         throw new IOException(reason + "; unpack it with tar to see what is left", e);
       }
       return reason;

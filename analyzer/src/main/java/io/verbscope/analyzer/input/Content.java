@@ -4,22 +4,18 @@ import io.verbscope.wire.Frame;
 import io.verbscope.wire.Packet;
 import io.verbscope.wire.file.CaptureFormatException;
 import io.verbscope.wire.file.CaptureReader;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
 
 /** What a regular file is, told by its first bytes and never by its name. */
 enum Content {
   CAPTURE,
   JFR,
   TAR,
-  GZIPPED_TAR,
   ZIP,
   EMPTY,
   OTHER;
@@ -27,6 +23,9 @@ enum Content {
   private static final int HEAD_BYTES = 512;
   private static final int TAR_MAGIC_AT = 257;
   private static final int ERF_FRAMES_TRIED = 1000;
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Head(byte[] bytes, boolean isDamaged) {}
 
   static Content of(Path file) throws IOException {
     byte[] head;
@@ -36,26 +35,31 @@ enum Content {
     if (head.length == 0) {
       return EMPTY;
     }
-    boolean gzipped = hex(head, 0, 2).equals("1f8b");
-    if (gzipped) {
-      head = unzippedHead(file);
-    }
-    return switch (hex(head, 0, 4)) {
-      case "a1b2c3d4", "d4c3b2a1", "a1b23c4d", "4d3cb2a1", "0a0d0d0a" -> CAPTURE;
-      case "464c5200" -> gzipped ? OTHER : JFR;
-      case "504b0304", "504b0506" -> gzipped ? OTHER : ZIP;
+    Compression compression = Compression.of(head);
+    boolean isPlain = compression == Compression.NONE;
+    Head plain = isPlain ? new Head(head, false) : decodedHead(file, compression);
+    boolean mayBeCapture = isPlain || compression == Compression.GZIP;
+    return switch (hex(plain.bytes(), 0, 4)) {
+      case "a1b2c3d4", "d4c3b2a1", "a1b23c4d", "4d3cb2a1", "0a0d0d0a" ->
+          mayBeCapture ? CAPTURE : OTHER;
+      case "464c5200" -> isPlain ? JFR : OTHER;
+      case "504b0304", "504b0506" -> isPlain ? ZIP : OTHER;
       default -> {
         // "ustar"
-        if (hex(head, TAR_MAGIC_AT, 5).equals("7573746172")) {
-          yield gzipped ? GZIPPED_TAR : TAR;
+        if (hex(plain.bytes(), TAR_MAGIC_AT, 5).equals("7573746172")) {
+          yield TAR;
         }
-        yield isErf(file) ? CAPTURE : OTHER;
+        if (mayBeCapture && isErf(file)) {
+          yield CAPTURE;
+        }
+        // It may be a node's archive, which must not be passed over in silence.
+        yield plain.isDamaged() ? TAR : OTHER;
       }
     };
   }
 
   boolean isArchive() {
-    return this == TAR || this == GZIPPED_TAR || this == ZIP;
+    return this == TAR || this == ZIP;
   }
 
   boolean hasRecordings() {
@@ -66,18 +70,20 @@ enum Content {
     return head.length < from + length ? "" : HexFormat.of().formatHex(head, from, from + length);
   }
 
-  private static byte[] unzippedHead(Path file) throws IOException {
+  private static Head decodedHead(Path file, Compression compression) throws IOException {
     byte[] head = new byte[HEAD_BYTES];
     int length = 0;
-    try (InputStream raw = Files.newInputStream(file);
-        InputStream in = new GZIPInputStream(raw)) {
-      for (int next = in.read(); next >= 0 && length < head.length; next = in.read()) {
-        head[length++] = (byte) next;
+    try (InputStream raw = Files.newInputStream(file)) {
+      try (InputStream in = compression.decode(raw)) {
+        for (int next = in.read(); next >= 0 && length < head.length; next = in.read()) {
+          head[length++] = (byte) next;
+        }
+      } catch (IOException damaged) {
+        // What came before the damage still tells.
+        return new Head(Arrays.copyOf(head, length), true);
       }
-    } catch (EOFException | ZipException damaged) {
-      // What came before the damage still tells.
     }
-    return Arrays.copyOf(head, length);
+    return new Head(Arrays.copyOf(head, length), false);
   }
 
   /** ERF has no magic number, and a log's first line can pass for its header. */

@@ -22,23 +22,28 @@ final class Finder {
   // An archive often has the whole path of its folder.
   private static final int MAX_ARCHIVE_DEPTH = 32;
   private static final int MAX_ENTRIES = 100_000;
+  private static final int MAX_NESTING = 3;
+
+  /** Where the search is: in the input, or in an archive that was unpacked to {@code folder}. */
+  private record Root(Path folder, Path name, int nesting) {}
 
   final List<Found> recordings = new ArrayList<>();
   final List<Capture> captures = new ArrayList<>();
+  final List<Path> archives = new ArrayList<>();
+  private final Allowance allowance = new Allowance();
   private final List<InputException> failures = new ArrayList<>();
   private final Set<Path> visited = new HashSet<>();
   private final Path input;
   private final Scratch scratch;
   private final Consumer<String> warnings;
-  // The input, or where it was unpacked.
-  private Path root;
+  private Root root;
   private int entries;
 
   private Finder(Path input, Scratch scratch, Consumer<String> warnings) {
     this.input = input;
     this.scratch = scratch;
     this.warnings = warnings;
-    root = input;
+    root = new Root(input, input, 0);
   }
 
   /** Warns of the recordings that cannot be read, unless nothing can. */
@@ -70,9 +75,7 @@ final class Finder {
 
   private InputException nothingFound() {
     String problem =
-        root.equals(input)
-            ? ForeignFiles.asPartOfRecording(input).orElse("no verbscope recording in this folder")
-            : "no verbscope recording in this archive";
+        ForeignFiles.asPartOfRecording(input).orElse("no verbscope recording in this folder");
     return new InputException(input + ": " + problem);
   }
 
@@ -81,23 +84,60 @@ final class Finder {
     switch (content) {
       case CAPTURE -> captures.add(new Capture(input, input.toString(), true));
       case JFR -> takeJfr(input);
-      case TAR, GZIPPED_TAR, ZIP -> {
-        root = scratch.newFolder();
-        String damage = Archive.unpack(input, content, root, warnings);
-        searchFolder(root, MAX_ARCHIVE_DEPTH);
-        if (damage != null) {
-          tellOfDamagedArchive(damage);
-        }
-      }
+      case TAR, ZIP -> takeArchive(input, content);
       case EMPTY, OTHER -> throw new InputException(input + ": " + ForeignFiles.describe(input));
     }
   }
 
-  private void tellOfDamagedArchive(String damage) throws InputException {
-    if (recordings.isEmpty() && captures.isEmpty()) {
-      throw new InputException(input + ": cannot be unpacked: " + damage);
+  private void takeLooseArchive(Path file, Content content) throws IOException, InputException {
+    try {
+      takeArchive(file, content);
+    } catch (InputException failure) {
+      if (failure instanceof Allowance.ExceededException && root.nesting() > 0) {
+        throw failure;
+      }
+      failures.add(failure);
     }
-    warnings.accept(input + ": is read only in part: " + damage);
+  }
+
+  /** If it throws, nothing of this archive is taken. */
+  private void takeArchive(Path file, Content content) throws IOException, InputException {
+    String name = nameOf(file);
+    if (root.nesting() == MAX_NESTING) {
+      throw new InputException(
+          name + ": archives are read only " + MAX_NESTING + " deep; unpack the outer ones");
+    }
+    archives.add(file);
+    Path folder = scratch.newFolder();
+    String damage = Archive.unpack(file, content, new Unpacked(name, folder, allowance), warnings);
+    int failuresBefore = failures.size();
+    if (searchUnpacked(new Root(folder, Path.of(name), root.nesting() + 1))) {
+      if (damage != null) {
+        warnings.accept(name + ": is read only in part: " + damage);
+      }
+    } else if (damage != null) {
+      throw new InputException(name + ": cannot be unpacked: " + damage);
+    } else if (failures.size() == failuresBefore) {
+      throw new InputException(name + ": no verbscope recording in this archive");
+    }
+  }
+
+  /** Returns whether it has a recording or a capture. */
+  private boolean searchUnpacked(Root unpacked) throws InputException {
+    Root outer = root;
+    int recordingsBefore = recordings.size();
+    int capturesBefore = captures.size();
+    root = unpacked;
+    try {
+      searchFolder(unpacked.folder(), MAX_ARCHIVE_DEPTH);
+      return recordings.size() > recordingsBefore || captures.size() > capturesBefore;
+    } catch (InputException refusal) {
+      recordings.subList(recordingsBefore, recordings.size()).clear();
+      captures.subList(capturesBefore, captures.size()).clear();
+      throw refusal;
+    } finally {
+      root = outer;
+    }
   }
 
   private void searchFolder(Path folder, int levelsLeft) throws InputException {
@@ -132,7 +172,7 @@ final class Finder {
     }
   }
 
-  private void takeLooseFile(Path file) {
+  private void takeLooseFile(Path file) throws InputException {
     try {
       Content content = Content.of(file);
       if (content == Content.CAPTURE) {
@@ -140,9 +180,7 @@ final class Finder {
       } else if (content == Content.JFR) {
         takeJfr(file);
       } else if (content.isArchive() && !file.toString().endsWith(".jar")) {
-        failures.add(
-            new InputException(
-                nameOf(file) + ": an archive is read only if it is named as an input"));
+        takeLooseArchive(file, content);
       }
     } catch (IOException e) {
       failures.add(new InputException(nameOf(file), e));
@@ -162,7 +200,8 @@ final class Finder {
   }
 
   private String nameOf(Path found) {
-    return (root.equals(input) ? found : input.resolve(root.relativize(found))).toString();
+    return (root.nesting() == 0 ? found : root.name().resolve(root.folder().relativize(found)))
+        .toString();
   }
 
   private Set<Path> childrenOf(Path folder) throws IOException, InputException {

@@ -3,10 +3,8 @@ package io.verbscope.analyzer.input;
 import io.verbscope.journal.format.Layout;
 import io.verbscope.journal.read.Recording;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.Optional;
 
 /** Says what a file that is no recording is, by its content. */
@@ -39,16 +37,11 @@ final class ForeignFiles {
     if (part.isPresent()) {
       return part.get();
     }
-    String magic;
-    try (InputStream in = Files.newInputStream(file)) {
-      magic = HexFormat.of().formatHex(in.readNBytes(3));
+    if (Files.size(file) == 0) {
+      return "is an empty file; " + WANTED;
     }
-    return switch (magic) {
-      case "" -> "is an empty file; " + WANTED;
-      // gzip, xz, Zstandard and bzip2
-      case "1f8b08", "fd377a", "28b52f", "425a68" ->
-          "is compressed, but no .tar.gz, .zip or gzipped capture; unpack it first";
-      default -> "is not a verbscope recording; " + WANTED;
-    };
+    return Compression.of(file) == Compression.NONE
+        ? "is not a verbscope recording; " + WANTED
+        : "is compressed, but is neither a tar nor a gzipped capture; unpack it first";
   }
 }

@@ -4,7 +4,7 @@ import io.verbscope.journal.format.FileErrors;
 import java.io.IOException;
 
 /** An input cannot be used. The message is one line for the user. */
-public final class InputException extends Exception {
+public class InputException extends Exception {
   private static final long serialVersionUID = 1;
 
   public InputException(String message) {

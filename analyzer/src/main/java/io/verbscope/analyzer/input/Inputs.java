@@ -91,6 +91,7 @@ public final class Inputs implements AutoCloseable {
     for (Path path : paths.stream().distinct().toList()) {
       Finder finder = Finder.search(path, scratch, warnings);
       named.add(path);
+      named.addAll(finder.archives);
       recordings.addAll(finder.recordings);
       for (Capture capture : finder.captures) {
         addCapture(capture, finder.recordings.isEmpty());
@@ -158,7 +159,7 @@ public final class Inputs implements AutoCloseable {
     return false;
   }
 
-  /** The files and folders that were named, and those of the sources. */
+  /** The files and folders that were named, the archives in them, and those of the sources. */
   public List<Path> locations() {
     return Stream.concat(named.stream(), sources.stream().map(Source::location)).toList();
   }

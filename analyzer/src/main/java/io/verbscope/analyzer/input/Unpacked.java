@@ -18,35 +18,35 @@ import org.jspecify.annotations.Nullable;
  * out of it.
  */
 final class Unpacked {
-  private static final int MAX_ENTRIES = 100_000;
-  private static final long MAX_GIBIBYTES = 32;
   private static final int BUFFER_BYTES = 1 << 16;
 
-  private final Path archive;
+  private final String archive;
   private final Path folder;
+  private final Allowance allowance;
   private final long room;
   private final byte[] buffer = new byte[BUFFER_BYTES];
-  private int entries;
   private long bytes;
 
-  Unpacked(Path archive, Path folder) throws IOException {
+  Unpacked(String archive, Path folder, Allowance allowance) throws IOException {
     this.archive = archive;
     this.folder = folder.normalize();
+    this.allowance = allowance;
     room = Files.getFileStore(folder).getUsableSpace();
+    allowance.countArchive();
+  }
+
+  /** The archive, as the user knows it. */
+  String name() {
+    return archive;
   }
 
   void countEntries(int count) throws InputException {
-    if (count > MAX_ENTRIES - entries) {
-      throw refusal("has more than " + MAX_ENTRIES + " entries; pack only the recordings");
-    }
-    entries += count;
+    allowance.countEntries(archive, count);
   }
 
   /** Refuses the archive if so many more bytes would be too many. */
   void expect(long size) throws InputException {
-    if (size < 0 || size > (MAX_GIBIBYTES << 30) - bytes) {
-      throw refusal("holds more than " + MAX_GIBIBYTES + " GiB; unpack it and give the folder");
-    }
+    allowance.expect(archive, size);
     if (size > room - bytes) {
       throw refusal(
           "does not fit in the temporary folder; name another with"
@@ -106,6 +106,7 @@ final class Unpacked {
       expect(read);
       out.write(buffer, 0, read);
       bytes += read;
+      allowance.countBytes(read);
       left -= read;
     }
     return null;

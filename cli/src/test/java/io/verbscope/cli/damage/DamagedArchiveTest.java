@@ -3,8 +3,10 @@ package io.verbscope.cli.damage;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.airlift.compress.zstd.ZstdOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -14,6 +16,9 @@ import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
+import org.apache.commons.io.function.IOFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,7 +44,7 @@ class DamagedArchiveTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"tar", "tar.gz", "zip"})
+  @ValueSource(strings = {"tar", "tar.gz", "tar.xz", "tar.zst", "tar.bz2", "zip"})
   void damageInventsNothing(String kind) throws IOException {
     byte[] packed = pack(kind);
     Trials.run(
@@ -47,8 +52,8 @@ class DamagedArchiveTest {
         40,
         random -> {
           Salvage salvage = Salvage.of(saved(Damage.to(packed, random)), sound);
-          // Only gzip has a checksum of both the names and the contents.
-          if (kind.equals("tar.gz")) {
+          // Only a compressor has a checksum of both the names and the contents.
+          if (kind.startsWith("tar.")) {
             salvage.assertNoSilentLoss();
           }
         });
@@ -127,8 +132,20 @@ class DamagedArchiveTest {
     return switch (kind) {
       case "zip" -> zip();
       case "tar" -> tar();
+      case "tar.xz" -> compressedTar(XZCompressorOutputStream::new);
+      case "tar.zst" -> compressedTar(ZstdOutputStream::new);
+      case "tar.bz2" -> compressedTar(BZip2CompressorOutputStream::new);
       default -> Gzip.of(tar());
     };
+  }
+
+  private byte[] compressedTar(IOFunction<OutputStream, OutputStream> compressor)
+      throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = compressor.apply(bytes)) {
+      out.write(tar());
+    }
+    return bytes.toByteArray();
   }
 
   // With fixed times, so that a seed damages the same bytes in each run.
