@@ -7,6 +7,7 @@ import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.output.FindingsJson;
 import io.verbscope.analyzer.output.FindingsText;
+import io.verbscope.analyzer.output.Matches;
 import io.verbscope.analyzer.output.Silence;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -25,6 +26,9 @@ final class DiagnoseCommand extends ViewCommand {
       throw new InputException("nothing to diagnose: the inputs have no RDMA packet or call");
     }
     PostMortem shown = all.only(filter::passes);
+    if (shown.findings().isEmpty()) {
+      Matches.requireRecordOrPacket(inputs, filter);
+    }
     int hidden = all.findings().size() - shown.findings().size();
     if (hidden > 0) {
       console.warn("the filters leave out " + Words.count(hidden, "finding"));

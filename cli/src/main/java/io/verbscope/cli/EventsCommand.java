@@ -5,6 +5,7 @@ import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.output.EventsOutput;
 import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.output.Matches;
 import java.io.IOException;
 import java.util.function.Predicate;
 import picocli.CommandLine.Command;
@@ -18,6 +19,8 @@ final class EventsCommand extends ViewCommand {
   @Option(names = "--stacks", description = "Show Java stacks in text; JSON always has them.")
   private boolean stacks;
 
+  private boolean anyPassed;
+
   EventsCommand(Console console) {
     super(console);
   }
@@ -25,15 +28,20 @@ final class EventsCommand extends ViewCommand {
   @Override
   int show(Inputs inputs, Filter filter) throws InputException, IOException {
     requireRecordings(inputs);
-    Predicate<Sighting> wanted =
-        record ->
-            filter.passes(record)
-                && (!errors || record.event().failed() || record.event().isEntry());
+    Predicate<Sighting> wanted = filter.ofRecords().and(this::isListed);
     if (json) {
       EventsOutput.json(inputs, wanted, console.out());
     } else {
       EventsOutput.text(inputs, wanted, stacks, terminal());
     }
+    if (!anyPassed) {
+      Matches.requireRecord(inputs, filter);
+    }
     return 0;
+  }
+
+  private boolean isListed(Sighting record) {
+    anyPassed = true;
+    return !errors || record.event().failed() || record.event().isEntry();
   }
 }

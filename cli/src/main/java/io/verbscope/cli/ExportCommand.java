@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
             + " table.",
     footer =
         "%nFor packets, --qp is the queue pair that they go to, or that a datagram comes from; and"
-            + " --host, --thread and --call do not apply.")
+            + " --host, --endpoint, --thread and --call do not apply.")
 final class ExportCommand implements Callable<Integer> {
   private enum ExportFormat {
     PCAP,
@@ -46,7 +46,7 @@ final class ExportCommand implements Callable<Integer> {
 
     List<String> foreignFlags() {
       return switch (this) {
-        case PCAP, PCAPNG -> List.of("--host", "--thread", "--call", "--rows");
+        case PCAP, PCAPNG -> List.of("--host", "--endpoint", "--thread", "--call", "--rows");
         case PERFETTO, JFR -> List.of("--address", "--reconstruct", "--rows");
         case CSV -> List.of("--address", "--reconstruct");
       };

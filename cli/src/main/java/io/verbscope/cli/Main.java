@@ -31,7 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeList = {
       "0:success",
       "1:diagnose found an error, or a live operation failed",
-      "2:bad usage, or unreadable input"
+      "2:bad usage, unreadable input, or a filter that matches nothing"
     })
 public final class Main {
   static final int FOUND_ERROR = 1;

@@ -3,6 +3,7 @@ package io.verbscope.cli;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.output.Matches;
 import io.verbscope.analyzer.output.TraceJson;
 import io.verbscope.analyzer.output.TraceText;
 import java.io.IOException;
@@ -19,6 +20,7 @@ final class TraceCommand extends ViewCommand {
   @Override
   int show(Inputs inputs, Filter filter) throws InputException, IOException {
     requireRecordings(inputs);
+    Matches.requireRecord(inputs, filter);
     if (json) {
       TraceJson.write(inputs, filter, console.out(), console::warn);
     } else {

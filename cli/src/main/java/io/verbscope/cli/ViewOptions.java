@@ -3,6 +3,7 @@ package io.verbscope.cli;
 import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.output.Filter;
+import io.verbscope.analyzer.output.Matches;
 import io.verbscope.analyzer.packets.PacketInputs;
 import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.events.EventType;
@@ -43,9 +44,20 @@ final class ViewOptions {
   private List<String> queuePairs = new ArrayList<>();
 
   @Option(
+      names = "--endpoint",
+      split = ",",
+      paramLabel = "ID",
+      description =
+          "Only these JUCX endpoints: the number in UcpEndpoint(id=...), or the same in"
+              + " hexadecimal with 0x.")
+  private List<String> endpoints = new ArrayList<>();
+
+  @Option(
       names = "--thread",
       paramLabel = "NAME",
-      description = "Only the thread with this name; may be repeated.")
+      description =
+          "Only the thread with this name, or else those that have it in their names; may be"
+              + " repeated.")
   private List<String> threads = new ArrayList<>();
 
   @Option(
@@ -60,6 +72,10 @@ final class ViewOptions {
     for (String text : queuePairs) {
       numbers.add((long) FilterOptions.queuePairOf(text));
     }
+    Set<Long> handles = new HashSet<>();
+    for (String text : endpoints) {
+      handles.add(endpointOf(text));
+    }
     Set<EventType> types = new HashSet<>();
     for (String name : calls) {
       types.add(typeNamed(name));
@@ -69,7 +85,8 @@ final class ViewOptions {
     if (times.isReversed(inputs.sources().stream().anyMatch(source -> source.clock().hasSteps()))) {
       throw new InputException("--since is later than --until");
     }
-    return new Filter(times, Set.copyOf(hosts), numbers, Set.copyOf(threads), types);
+    return new Filter(
+        times, Set.copyOf(hosts), numbers, handles, Matches.threads(inputs, threads), types);
   }
 
   @Nullable String since() {
@@ -96,6 +113,17 @@ final class ViewOptions {
         throw new InputException(
             "no recording is of the host '" + host + "'; they are of " + known);
       }
+    }
+  }
+
+  private static long endpointOf(String text) throws InputException {
+    try {
+      return text.startsWith("0x") || text.startsWith("0X")
+          ? Long.parseUnsignedLong(text.substring(2), 16)
+          : Long.parseLong(text);
+    } catch (NumberFormatException wrong) {
+      throw new InputException(
+          "'" + text + "' is no endpoint's id; give the number in JUCX's UcpEndpoint(id=...)");
     }
   }
 

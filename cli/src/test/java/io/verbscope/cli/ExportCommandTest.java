@@ -46,7 +46,8 @@ class ExportCommandTest {
     Path file = folder.resolve("x");
     long posts = run("events", CLIENT, "--call=ibv_post_send", "--qp=17").out.lines().count();
 
-    assertRefused(export(CLIENT, format, file, "--thread=absent"), "none that pass the filters");
+    assertRefused(export(CLIENT, format, file, "--thread=absent"), "no thread has 'absent'");
+    assertRefused(export(CLIENT, format, file, "--qp=99"), "none that pass the filters");
     assertThat(folder).isEmptyDirectory();
     assertThat(posts).isPositive();
     assertThat(export(CLIENT, format, file, "--call=ibv_post_send", "--qp=17", "--json").out)

@@ -125,7 +125,7 @@ class MainTest {
     assertThat(run("events", "--call", "RegisterRegion,verbscope.Packet", FORMAT_1).out)
         .hasLineCount(4 + 14);
     assertThat(run("events", "--errors", FORMAT_1).out).contains("status=10 (remote access error)");
-    assertThat(run("events", "--thread", "nobody", FORMAT_1).out).isEmpty();
+    assertRefused(run("events", "--thread", "nobody", FORMAT_1), "the threads are main");
   }
 
   @Test

@@ -56,12 +56,11 @@ class TerminalTest {
     "--qp=0x11, true",
     "--qp=18, false",
     "--thread=main, true",
-    "--thread=other, false",
+    "--thread=ai, true",
     "--call=ibv_post_send, true",
-    "--call=rdma_connect, false",
+    "--call=ibv_alloc_pd, false",
     "--since=07:30:59.2, true",
-    "--since=07:31:30, false",
-    "--until=07:30:50, false"
+    "--until=+1ms, false"
   })
   void eachFilterAppliesToEventsRequestsAndFindings(String filter, boolean passes)
       throws IOException {
@@ -87,6 +86,10 @@ class TerminalTest {
         "--host=far | they are of [lab]",
         "--since=noon | noon",
         "--qp=many | many",
+        "--thread=other | no thread has",
+        "--call=rdma_connect | nothing in the inputs matches",
+        "--since=07:31:30 | nothing in the inputs matches",
+        "--until=07:30:50 | nothing in the inputs matches",
         "--call=ibv_nothing | No call or event is named"
       })
   void aFilterThatCanMatchNothingIsRefused(String filter, String message) {

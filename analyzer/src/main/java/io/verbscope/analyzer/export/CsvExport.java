@@ -18,6 +18,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A table of records, or of requests. Each method returns the number of rows below the heading. */
@@ -44,9 +45,10 @@ public final class CsvExport {
   public static long records(Inputs inputs, Filter filter, OutputStream out)
       throws InputException, IOException {
     CsvExport export = new CsvExport(out, RECORD_COLUMNS);
+    Predicate<Sighting> wanted = filter.ofRecords();
     inputs.read(
         record -> {
-          if (filter.passes(record)) {
+          if (wanted.test(record)) {
             export.add(record);
           }
         });

@@ -14,6 +14,7 @@ import io.verbscope.journal.format.Manifest;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ public final class JfrExport {
   private static final int MOST_LISTED = 5;
 
   private final Source source;
-  private final Filter filter;
+  private final Predicate<Sighting> wanted;
   private final OutputStream out;
   private final int chunkBytes;
   private @Nullable JfrFile file;
@@ -34,7 +35,7 @@ public final class JfrExport {
 
   private JfrExport(Source source, Filter filter, OutputStream out, int chunkBytes) {
     this.source = source;
-    this.filter = filter;
+    wanted = filter.ofRecords();
     this.out = out;
     this.chunkBytes = chunkBytes;
   }
@@ -80,7 +81,7 @@ public final class JfrExport {
       file = new JfrFile(out, folderName(), first, sighting.epochNanos(), chunkBytes);
     }
     last = event.time();
-    if (filter.passes(sighting)) {
+    if (wanted.test(sighting)) {
       file.mapClock(event.time(), sighting.epochNanos());
       file.add(event);
       written++;

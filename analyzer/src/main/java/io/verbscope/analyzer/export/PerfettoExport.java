@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,7 @@ public final class PerfettoExport {
   private record Place(Source source, String name) {}
 
   private final PerfettoFile file;
-  private final Filter filter;
+  private final Predicate<Sighting> wanted;
   private final Clocks clocks;
   private final Map<Source, Long> processes = new HashMap<>();
   private final Set<Long> pids = new HashSet<>();
@@ -50,7 +51,7 @@ public final class PerfettoExport {
 
   private PerfettoExport(OutputStream out, Filter filter, Clocks clocks) {
     file = new PerfettoFile(out);
-    this.filter = filter;
+    wanted = filter.ofRecords();
     this.clocks = clocks;
   }
 
@@ -110,7 +111,7 @@ public final class PerfettoExport {
 
   // The trace has just taken this record, so the requests that it ends are known.
   private void addRecord(Sighting record) throws IOException {
-    if (filter.passes(record)) {
+    if (wanted.test(record)) {
       Event event = record.event();
       describe(event);
       if (isPost(event)) {

@@ -6,6 +6,8 @@ import io.verbscope.analyzer.input.InputException;
 import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.packets.Seen;
+import io.verbscope.analyzer.resources.TimeLimit;
 import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.analyzer.trace.CmId;
 import io.verbscope.analyzer.trace.QueuePair;
@@ -20,6 +22,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +32,11 @@ public record Filter(
     TimeRange times,
     Set<String> hosts,
     Set<Long> queuePairs,
+    Set<Long> endpoints,
     Set<String> threads,
     Set<EventType> calls) {
   public static final Filter ALL =
-      new Filter(TimeRange.ALL, Set.of(), Set.of(), Set.of(), Set.of());
+      new Filter(TimeRange.ALL, Set.of(), Set.of(), Set.of(), Set.of(), Set.of());
 
   /** Reads the inputs, and shows the visitors the requests that pass. */
   public Trace readRequests(
@@ -51,7 +56,42 @@ public record Filter(
         });
   }
 
-  public boolean passes(Sighting record) {
+  /** For one reading. It must be shown each record of a process, in order. */
+  public Predicate<Sighting> ofRecords() {
+    return endpoints.isEmpty() ? this::passes : new EndpointRecords(endpoints).and(this::passes);
+  }
+
+  /** Whether a packet of a capture file passes. It has no host, thread or endpoint. */
+  boolean passes(Seen seen) {
+    return times.contains(seen)
+        && hosts.isEmpty()
+        && threads.isEmpty()
+        && endpoints.isEmpty()
+        && (calls.isEmpty() || calls.contains(PacketEvents.Packet.TYPE))
+        && (queuePairs.isEmpty()
+            || (seen.packet().isRdma() && queuePairs.contains((long) seen.packet().destQp())));
+  }
+
+  /** As flags of the command line; empty for {@link #ALL}. */
+  public String asFlags() {
+    StringJoiner words = new StringJoiner(" ");
+    TimeLimit since = times.since();
+    TimeLimit until = times.until();
+    if (since != null) {
+      words.add("--since " + Terminal.instant(since.epochNanos()));
+    }
+    if (until != null) {
+      words.add("--until " + Terminal.instant(until.epochNanos()));
+    }
+    hosts.stream().sorted().forEach(host -> words.add("--host " + host));
+    queuePairs.stream().sorted().forEach(number -> words.add("--qp " + number));
+    endpoints.stream().sorted().forEach(id -> words.add("--endpoint " + id));
+    threads.stream().sorted().forEach(thread -> words.add("--thread " + thread));
+    calls.stream().map(EventType::title).sorted().forEach(call -> words.add("--call " + call));
+    return words.toString();
+  }
+
+  private boolean passes(Sighting record) {
     return times.contains(record)
         && passes(record.source())
         && isOfCaller(record.event())
@@ -84,6 +124,10 @@ public record Filter(
         && (queuePairs.isEmpty()
             || namesOne
             || ends.stream().anyMatch(end -> queuePairs.contains(end.number())))
+        && (endpoints.isEmpty()
+            || finding.affected().stream().anyMatch(place -> isWantedEndpoint(place.ucxObject()))
+            || records.stream()
+                .anyMatch(record -> EndpointRecords.names(record.event(), endpoints)))
         && ((threads.isEmpty() && calls.isEmpty())
             || records.stream().anyMatch(record -> isOfCaller(record.event())));
   }
@@ -95,6 +139,7 @@ public record Filter(
   public boolean passes(QueuePair end) {
     Sighting last = end.end();
     return passes(end.process().source())
+        && endpoints.isEmpty()
         && (queuePairs.isEmpty() || queuePairs.contains(end.number()))
         && times.overlaps(end.beginning().start(), last == null ? null : last.start());
   }
@@ -102,16 +147,24 @@ public record Filter(
   boolean passes(CmId id) {
     QueuePair made = id.queuePair();
     return passes(id.source())
+        && endpoints.isEmpty()
         && (queuePairs.isEmpty() || (made != null && queuePairs.contains(made.number())))
         && id.steps().stream().anyMatch(times::contains);
   }
 
-  boolean passes(UcxObject object) {
-    return passes(object.source()) && queuePairs.isEmpty();
+  public boolean passes(UcxObject object) {
+    return passes(object.source())
+        && queuePairs.isEmpty()
+        && (endpoints.isEmpty() || isWantedEndpoint(object));
+  }
+
+  private boolean isWantedEndpoint(@Nullable UcxObject object) {
+    return object != null && object.isEndpoint() && endpoints.contains(object.handle());
   }
 
   private boolean passes(Request request) {
     return passes(request.queuePair().process().source())
+        && endpoints.isEmpty()
         && (queuePairs.isEmpty() || queuePairs.contains(request.queuePair().number()))
         && (matches(request.post()) || matches(request.completion()));
   }

@@ -124,6 +124,7 @@ final class UcxText implements AutoCloseable {
     List<List<String>> facts = new ArrayList<>();
     if (object.isEndpoint()) {
       facts.add(List.of("peer", Objects.requireNonNullElse(peer, "unknown")));
+      facts.add(List.of("JUCX's id", Long.toString(object.handle())));
     }
     UcxObject worker = object.worker();
     if (worker != null) {

@@ -14,6 +14,7 @@ import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.report.PacketCensus.Route;
 import io.verbscope.analyzer.trace.Failure;
 import io.verbscope.analyzer.trace.Performance;
+import io.verbscope.analyzer.trace.ProcessTrace;
 import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.trace.Trace;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
@@ -55,10 +56,7 @@ final class Connections {
       addVerbs(ends, performance, ends.stream().anyMatch(filter::passes));
     }
     for (List<Side> sides : UcxSides.of(result.trace(), performance)) {
-      boolean passes =
-          sides.stream()
-              .anyMatch(side -> side.process() != null && filter.passes(side.process().source()));
-      add("UCX", sides, passes && filter.queuePairs().isEmpty());
+      add("UCX", sides, sides.stream().anyMatch(side -> passesAsUcx(side, filter)));
     }
     // A flow that shows both queue pairs settles more than one that does not.
     result.wire().taps().stream()
@@ -131,6 +129,16 @@ final class Connections {
     }
   }
 
+  private static boolean passesAsUcx(Side side, Filter filter) {
+    ProcessTrace process = side.process();
+    if (process == null || !filter.passes(process.source()) || !filter.queuePairs().isEmpty()) {
+      return false;
+    }
+    return filter.endpoints().isEmpty()
+        || side.owners().stream()
+            .anyMatch(owner -> filter.passes(process.ucx().objects().get(owner.key().index())));
+  }
+
   /** Makes a connection of a flow that is no recorded queue pair's. */
   private void addFlow(Flow flow, Filter filter) {
     Route forth = new Route(flow.hosts(), flow.queuePair());
@@ -145,7 +153,8 @@ final class Connections {
           List.of(
               Side.unrecorded(flow.hosts().source(), requester),
               Side.unrecorded(flow.hosts().destination(), "qp " + flow.queuePair()));
-      Connection connection = add("RC", sides, passes && filter.hosts().isEmpty());
+      Connection connection =
+          add("RC", sides, passes && filter.hosts().isEmpty() && filter.endpoints().isEmpty());
       claim(forth, forever(connection, 0));
       claim(back, forever(connection, 1));
     }
@@ -174,7 +183,8 @@ final class Connections {
           List.of(
               Side.unrecorded(hosts.source(), object),
               Side.unrecorded(hosts.destination(), object));
-      boolean passes = filter.hosts().isEmpty() && filter.queuePairs().isEmpty();
+      boolean passes =
+          filter.hosts().isEmpty() && filter.queuePairs().isEmpty() && filter.endpoints().isEmpty();
       Connection connection = add(isManagement ? "CM packets" : "other packets", sides, passes);
       rests.put(new Route(hosts.reversed(), group.queuePair()), forever(connection, 1));
       rests.put(group, forever(connection, 0));

@@ -11,15 +11,14 @@ import io.verbscope.analyzer.input.Inputs;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.output.Filter;
 import io.verbscope.analyzer.output.FindingsText;
+import io.verbscope.analyzer.output.Matches;
 import io.verbscope.analyzer.output.Silence;
 import io.verbscope.analyzer.output.Terminal;
 import io.verbscope.analyzer.output.TraceText;
-import io.verbscope.analyzer.resources.TimeLimit;
 import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.analyzer.trace.Performance;
 import io.verbscope.analyzer.trace.ProcessTrace;
 import io.verbscope.analyzer.trace.Trace;
-import io.verbscope.events.EventType;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -81,6 +80,9 @@ public final class Report {
     Trace trace = filter.readRequests(inputs, performance::add, performance::add);
     PostMortem all = PostMortem.of(inputs, trace, this::warn);
     PostMortem shown = all.only(filter::passes);
+    if (shown.findings().isEmpty()) {
+      Matches.requireRecordOrPacket(inputs, filter);
+    }
     PacketCensus packets = PacketCensus.of(inputs, filter, shown, this::warn);
     Connections connections = new Connections(shown, performance, packets, filter);
     List<Connection> ranked = connections.byUrgency();
@@ -89,7 +91,7 @@ public final class Report {
     return new Data(
         FindingsText.closingWords(shown),
         beginningOf(trace, packets),
-        wordsFor(filter),
+        filter.equals(Filter.ALL) ? null : filter.asFlags(),
         !filter.times().equals(TimeRange.ALL),
         sentences(Silence.reasons(trace)),
         sentences(warnings),
@@ -139,25 +141,5 @@ public final class Report {
             offset.of().manifest().host(),
             offset.against().manifest().host(),
             TraceText.textOf(offset));
-  }
-
-  private static @Nullable String wordsFor(Filter filter) {
-    List<String> words = new ArrayList<>();
-    TimeLimit since = filter.times().since();
-    TimeLimit until = filter.times().until();
-    if (since != null) {
-      words.add("--since " + Terminal.instant(since.epochNanos()));
-    }
-    if (until != null) {
-      words.add("--until " + Terminal.instant(until.epochNanos()));
-    }
-    filter.hosts().stream().sorted().forEach(host -> words.add("--host " + host));
-    filter.queuePairs().stream().sorted().forEach(number -> words.add("--qp " + number));
-    filter.threads().stream().sorted().forEach(thread -> words.add("--thread " + thread));
-    filter.calls().stream()
-        .map(EventType::title)
-        .sorted()
-        .forEach(call -> words.add("--call " + call));
-    return words.isEmpty() ? null : String.join(" ", words);
   }
 }
