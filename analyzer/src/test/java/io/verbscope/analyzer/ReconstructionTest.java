@@ -109,7 +109,7 @@ class ReconstructionTest {
       Packet packet = Packet.in(frame);
       assertThat(packet.protocol()).isEqualTo(Packet.Protocol.INFINIBAND);
       assertThat(packet.isReconstructed()).isTrue();
-      assertThat(frame.bytes()).hasSize(packet.lengthWithoutPayload());
+      assertThat(packet.frame().bytes()).hasSize(packet.lengthWithoutPayload());
       lines.add(
           "%s qp %d %s %d %d %s"
               .formatted(

@@ -47,8 +47,8 @@ final class ExportCommand implements Callable<Integer> {
     List<String> foreignFlags() {
       return switch (this) {
         case PCAP, PCAPNG -> List.of("--host", "--endpoint", "--thread", "--call", "--rows");
-        case PERFETTO, JFR -> List.of("--address", "--reconstruct", "--rows");
-        case CSV -> List.of("--address", "--reconstruct");
+        case PERFETTO, JFR -> List.of("--address", "--reconstruct", "--no-filler", "--rows");
+        case CSV -> List.of("--address", "--reconstruct", "--no-filler");
       };
     }
   }
@@ -88,6 +88,13 @@ final class ExportCommand implements Callable<Integer> {
       names = "--reconstruct",
       description = "Write the packets that the verbs calls imply, in place of captured ones.")
   private boolean reconstruct;
+
+  @Option(
+      names = "--no-filler",
+      description =
+          "Cut a packet where its payload was not kept. The file is smaller, but Wireshark calls"
+              + " such packets malformed.")
+  private boolean noFiller;
 
   @Option(
       names = "--address",
@@ -163,6 +170,9 @@ final class ExportCommand implements Callable<Integer> {
       throws InputException, IOException {
     PacketExport export =
         new PacketExport(out, format == ExportFormat.PCAPNG, times, ends::passes, console::warn);
+    if (noFiller) {
+      export.leaveOutFiller();
+    }
     return reconstruct ? export.reconstructed(inputs) : export.captured(inputs);
   }
 

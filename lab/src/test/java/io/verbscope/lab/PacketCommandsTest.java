@@ -1,5 +1,7 @@
 package io.verbscope.lab;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -101,6 +103,27 @@ class PacketCommandsTest {
         .hasSize(14)
         .allMatch(line -> line.contains("RECONSTRUCTED"));
     assertThat(new Recorded(recording).all("Packet")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pcap", "pcapng"})
+  void packetsWithoutTheirPayloadsReadCleanlyInWiresharkUnlessFillerIsDeclined(String format)
+      throws Exception {
+    Path recording = folder.resolve("recording");
+    Ran.verbscope("capture", "--from", Frames.HEALTHY, "--record", recording).successfully();
+
+    for (Object[] input : new Object[][] {{recording}, {RECORDING, "--reconstruct"}}) {
+      Path file = export(format, input);
+      assertThat(summariesOf(file)).contains("RC Send").doesNotContain("Malformed", "limited");
+      assertThat(Tshark.fields(file, "_ws.expert", "frame.number")).isEmpty();
+      assertThat(Tshark.fields(file, "frame contains \"NOT KEPT\"", "frame.number")).isNotEmpty();
+      assertThat(Ran.verbscope("packets", file).out()).doesNotContain("wrong ICRC");
+    }
+    assertThat(summariesOf(export(format, recording, "--no-filler"))).contains("Malformed");
+  }
+
+  private String summariesOf(Path file) throws Exception {
+    return Ran.onHost(folder, "tshark", "-r", file).successfully().out();
   }
 
   private Path export(String format, Object... arguments) {

@@ -259,7 +259,7 @@ final class Dissector {
     if (whole && isManagement) {
       ManagementDatagrams.dissect(this);
     }
-    return new Packet(frame, protocol, tunnel, parts, payloadStart, end);
+    return Filler.removedFrom(new Packet(frame, protocol, tunnel, parts, payloadStart, end));
   }
 
   private @Nullable Packet passOver(Kind kind) {

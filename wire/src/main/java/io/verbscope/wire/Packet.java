@@ -168,10 +168,6 @@ public final class Packet {
     byte[] bytes = Arrays.copyOf(frame.bytes(), length);
     Frame kept =
         new Frame(frame.epochNanos(), frame.link(), bytes, frame.wireLength(), frame.place());
-    // Checksums would give away a short secret, so none of the original's is kept.
-    if (has(Header.UDP)) {
-      UDP_CHECKSUM.set(bytes, startOf(Header.UDP), 0);
-    }
     if (has(Header.MAD)) {
       int start = Math.min(ManagementDatagrams.startOfPrivateData(this), end - ICRC_BYTES);
       Arrays.fill(bytes, Math.min(start, length), length, (byte) 0);
@@ -181,7 +177,8 @@ public final class Packet {
         ByteBuffer.wrap(bytes).putInt(end - ICRC_BYTES, isIcrcRight() ? right : ~right);
       }
     }
-    tunnel.replaceChecksums(bytes);
+    // Checksums would give away a short secret, so none of the original's is kept.
+    replaceChecksums(bytes);
     return kept;
   }
 
@@ -216,6 +213,26 @@ public final class Packet {
       }
     }
     return hash;
+  }
+
+  int payloadStart() {
+    return payloadStart;
+  }
+
+  int end() {
+    return end;
+  }
+
+  Packet cutTo(int length) {
+    return new Packet(frame.cutTo(length), protocol, tunnel, parts, payloadStart, end);
+  }
+
+  /** For a copy of its frame in which the payload differs. */
+  void replaceChecksums(byte[] copy) {
+    if (has(Header.UDP)) {
+      UDP_CHECKSUM.set(copy, startOf(Header.UDP), 0);
+    }
+    tunnel.replaceChecksums(copy);
   }
 
   /** -1 if it has no such header. */

@@ -13,6 +13,7 @@ import io.verbscope.analyzer.packets.SendIndex;
 import io.verbscope.analyzer.packets.Sends;
 import io.verbscope.analyzer.resources.TimeRange;
 import io.verbscope.analyzer.trace.Request;
+import io.verbscope.wire.Filler;
 import io.verbscope.wire.Frame;
 import io.verbscope.wire.LinkType;
 import io.verbscope.wire.Opcodes;
@@ -46,7 +47,9 @@ public final class PacketExport {
   private boolean erf;
   private long offered;
   private long written;
-  private boolean cut;
+  private boolean fills = true;
+  private long filled;
+  private long cut;
 
   public PacketExport(
       OutputStream out,
@@ -59,6 +62,11 @@ public final class PacketExport {
     this.times = times;
     this.filter = filter;
     this.warnings = warnings;
+  }
+
+  /** Leaves each packet as short as it was kept. */
+  public void leaveOutFiller() {
+    fills = false;
   }
 
   /** Returns the number of packets. */
@@ -83,10 +91,17 @@ public final class PacketExport {
               + Terminal.count(duplicates.count(), "packet")
               + " only once that were seen in several places; pcapng keeps each sighting");
     }
-    if (cut) {
+    if (filled > 0) {
       warnings.accept(
-          "payloads were not kept (payload=on or --payload does that); Wireshark decodes the"
-              + " headers, but its summary line calls such packets malformed");
+          "the text 'NOT KEPT' stands in for the payload of "
+              + Terminal.count(filled, "packet")
+              + "; payload=on or --payload keeps payloads");
+    }
+    if (cut > 0) {
+      warnings.accept(
+          "wrote "
+              + Terminal.count(cut, "packet")
+              + " only in part, which Wireshark may call malformed");
     }
     return finish(
         inputs.recordings().sources().isEmpty()
@@ -135,10 +150,11 @@ public final class PacketExport {
         || (!pcapng && !seen.packet().isReconstructed() && duplicates.isRepeat(seen))) {
       return;
     }
-    Frame frame = seen.packet().frame();
+    Frame frame = fills ? Filler.complete(seen.packet()) : seen.packet().frame();
+    boolean hasFiller = frame.bytes().length > seen.packet().frame().bytes().length;
     if (pcapng) {
       annotated = annotated == null ? new PcapngWriter(out) : annotated;
-      annotated.write(frame, seen.observer(), commentOn(seen.packet(), owners.of(seen)));
+      annotated.write(frame, seen.observer(), commentOn(seen.packet(), hasFiller, owners.of(seen)));
     } else {
       plain = plain == null ? new PcapWriter(out, erf, PcapWriter.Precision.NANOSECONDS) : plain;
       if (!plain.takes(frame)) {
@@ -147,14 +163,18 @@ public final class PacketExport {
       }
       plain.write(frame);
     }
-    cut |= frame.bytes().length < frame.wireLength();
+    filled += hasFiller ? 1 : 0;
+    cut += frame.bytes().length < frame.wireLength() ? 1 : 0;
     written++;
   }
 
-  private String commentOn(Packet packet, @Nullable Request request) {
+  private String commentOn(Packet packet, boolean hasFiller, @Nullable Request request) {
     StringJoiner comment = new StringJoiner("; ");
     if (packet.isReconstructed()) {
       comment.add("Reconstructed from calls, not captured");
+    }
+    if (hasFiller) {
+      comment.add("payload not kept, filler in its place");
     }
     if (request != null) {
       String relation = Opcodes.isResponse(packet.opcode()) ? "answers " : "";
