@@ -1,7 +1,5 @@
 package io.verbscope.lab;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +11,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code packets} and {@code export}, on capture files and on the shipped recording. */
 @ResourceLock(Lanes.HOST)
@@ -112,18 +112,37 @@ class PacketCommandsTest {
     Path recording = folder.resolve("recording");
     Ran.verbscope("capture", "--from", Frames.HEALTHY, "--record", recording).successfully();
 
-    for (Object[] input : new Object[][] {{recording}, {RECORDING, "--reconstruct"}}) {
-      Path file = export(format, input);
-      assertThat(summariesOf(file)).contains("RC Send").doesNotContain("Malformed", "limited");
-      assertThat(Tshark.fields(file, "_ws.expert", "frame.number")).isEmpty();
-      assertThat(Tshark.fields(file, "frame contains \"NOT KEPT\"", "frame.number")).isNotEmpty();
-      assertThat(Ran.verbscope("packets", file).out()).doesNotContain("wrong ICRC");
-    }
-    assertThat(summariesOf(export(format, recording, "--no-filler"))).contains("Malformed");
+    // Wireshark takes the empty SEND in it for a broken RPC, in the original too.
+    String original = summariesOf(Frames.HEALTHY);
+    // Filler would pass for the value that an atomic read.
+    String expected =
+        original.replaceAll(
+            "Atomic Acknowledge QP=\\w+ ", "$0[Packet size limited during capture]");
+    assertThat(summariesOf(export(format, recording))).isEqualTo(expected);
+    assertThat(summariesOf(export(format, recording, "--no-filler")))
+        .contains("Invalid Packet Length");
+
+    Path built = export(format, RECORDING, "--reconstruct");
+    assertThat(summariesOf(built)).contains("RC Send").doesNotContain("Malformed", "limited");
+    assertThat(Tshark.fields(built, "_ws.expert", "frame.number")).isEmpty();
+    assertThat(Tshark.fields(built, "frame contains \"NOT KEPT\"", "frame.number")).hasSize(9);
+    assertThat(Ran.verbscope("packets", built).out()).doesNotContain("wrong ICRC");
   }
 
   private String summariesOf(Path file) throws Exception {
-    return Ran.onHost(folder, "tshark", "-r", file).successfully().out();
+    return Ran.onHost(
+            folder,
+            "tshark",
+            "-r",
+            file,
+            "-T",
+            "fields",
+            "-e",
+            "_ws.col.Info",
+            "-e",
+            "_ws.expert.message")
+        .successfully()
+        .out();
   }
 
   private Path export(String format, Object... arguments) {

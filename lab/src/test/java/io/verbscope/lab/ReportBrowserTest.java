@@ -190,7 +190,8 @@ class ReportBrowserTest {
 
     open(ReportFile.of(folder.resolve("empty.html"), empty));
 
-    assertThat(textOf("#findings")).contains("Nothing to diagnose in 0 calls", "No RDMA calls were seen");
+    assertThat(textOf("#findings"))
+        .contains("Nothing to diagnose in 0 calls", "No RDMA calls were seen");
   }
 
   private static void open(ReportFile report) {

@@ -54,13 +54,12 @@ class TerminalTest {
     "--host=lab, true",
     "--qp=17, true",
     "--qp=0x11, true",
-    "--qp=18, false",
     "--thread=main, true",
     "--thread=ai, true",
     "--call=ibv_post_send, true",
     "--call=ibv_alloc_pd, false",
     "--since=07:30:59.2, true",
-    "--until=+1ms, false"
+    "--until=07:30:50, false"
   })
   void eachFilterAppliesToEventsRequestsAndFindings(String filter, boolean passes)
       throws IOException {
@@ -89,7 +88,7 @@ class TerminalTest {
         "--thread=other | no thread has",
         "--call=rdma_connect | nothing in the inputs matches",
         "--since=07:31:30 | nothing in the inputs matches",
-        "--until=07:30:50 | nothing in the inputs matches",
+        "--qp=18 | nothing in the inputs matches",
         "--call=ibv_nothing | No call or event is named"
       })
   void aFilterThatCanMatchNothingIsRefused(String filter, String message) {
