@@ -118,29 +118,26 @@ class PacketCommandsTest {
     String expected =
         original.replaceAll(
             "Atomic Acknowledge QP=\\w+ ", "$0[Packet size limited during capture]");
-    assertThat(summariesOf(export(format, recording))).isEqualTo(expected);
+    Path filled = export(format, recording);
+    assertThat(summariesOf(filled)).isEqualTo(expected);
+    assertThat(complaintsOf(filled)).isEmpty();
     assertThat(summariesOf(export(format, recording, "--no-filler")))
         .contains("Invalid Packet Length");
 
     Path built = export(format, RECORDING, "--reconstruct");
     assertThat(summariesOf(built)).contains("RC Send").doesNotContain("Malformed", "limited");
-    assertThat(Tshark.fields(built, "_ws.expert", "frame.number")).isEmpty();
+    assertThat(complaintsOf(built)).isEmpty();
     assertThat(Tshark.fields(built, "frame contains \"NOT KEPT\"", "frame.number")).hasSize(9);
     assertThat(Ran.verbscope("packets", built).out()).doesNotContain("wrong ICRC");
   }
 
+  // A packet's comment is expert information too.
+  private static List<List<String>> complaintsOf(Path file) throws Exception {
+    return Tshark.fields(file, "_ws.expert.severity > \"Comment\"", "frame.number");
+  }
+
   private String summariesOf(Path file) throws Exception {
-    return Ran.onHost(
-            folder,
-            "tshark",
-            "-r",
-            file,
-            "-T",
-            "fields",
-            "-e",
-            "_ws.col.Info",
-            "-e",
-            "_ws.expert.message")
+    return Ran.onHost(folder, "tshark", "-r", file, "-T", "fields", "-e", "_ws.col.Info")
         .successfully()
         .out();
   }

@@ -95,8 +95,10 @@ class OtherTrafficTest {
   }
 
   private static Frame ipv4(int protocol, int from, int to, String data) {
-    String header = "08004500%04x0001000040%02x0000c00002%02xc00002%02x";
-    return ethernet(MACS + header.formatted(20 + data.length() / 2, protocol, from, to) + data);
+    String header =
+        "08004500%04x0001000040%02x0000c00002%02xc00002%02x"
+            .formatted(20 + data.length() / 2, protocol, from, to);
+    return ethernet(MACS + header + data);
   }
 
   private static Frame ethernet(String hex) {
