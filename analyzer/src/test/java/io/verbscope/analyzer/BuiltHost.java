@@ -7,6 +7,7 @@ import io.verbscope.events.catalog.HostEvents.HostPkey;
 import io.verbscope.events.catalog.HostEvents.HostPort;
 import io.verbscope.events.catalog.HostEvents.PortCounter;
 import io.verbscope.events.catalog.HostVocabulary;
+import io.verbscope.events.catalog.ProcessEvents.EnvironmentSetting;
 import io.verbscope.events.catalog.ProcessEvents.GcPause;
 import io.verbscope.events.catalog.ProcessEvents.Heartbeat;
 import io.verbscope.events.catalog.QueueEvents.ModifyQp;
@@ -31,8 +32,12 @@ final class BuiltHost {
   }
 
   BuiltHost port(String change, String state, long mtu) {
+    return port("dev", change, state, mtu);
+  }
+
+  BuiltHost port(String device, String change, String state, long mtu) {
     Event row =
-        row(HostPort.TYPE, HostPort.ROW, change).set(HostPort.DEVICE, "dev").set(HostPort.PORT, 1);
+        row(HostPort.TYPE, HostPort.ROW, change).set(HostPort.DEVICE, device).set(HostPort.PORT, 1);
     return write(
         row.set(HostPort.STATE, Vocabulary.PORT_STATE.valueOf(state))
             .set(HostPort.ACTIVE_MTU, mtu));
@@ -60,19 +65,21 @@ final class BuiltHost {
   /** The counters rose in the second before. */
   BuiltHost counted(String... names) {
     for (String name : names) {
-      Event sample =
-          process
-              .event(PortCounter.TYPE)
-              .set(PortCounter.DEVICE, "dev")
-              .set(PortCounter.PORT, 1)
-              .set(PortCounter.NAME, name);
-      write(
-          sample
-              .set(PortCounter.VALUE, 9)
-              .set(PortCounter.INCREASE, 9)
-              .set(PortCounter.WITHIN_NS, SAMPLE_NANOS));
+      counted(name, 9);
     }
     return this;
+  }
+
+  BuiltHost counted(String name, long increase) {
+    Event sample = process.event(PortCounter.TYPE).set(PortCounter.NAME, name);
+    sample.set(PortCounter.DEVICE, "dev").set(PortCounter.PORT, 1);
+    sample.set(PortCounter.VALUE, increase).set(PortCounter.INCREASE, increase);
+    return write(sample.set(PortCounter.WITHIN_NS, SAMPLE_NANOS));
+  }
+
+  BuiltHost setting(String name, String value) {
+    Event row = process.event(EnvironmentSetting.TYPE).set(EnvironmentSetting.NAME, name);
+    return write(row.set(EnvironmentSetting.VALUE, value));
   }
 
   BuiltHost heartbeat() {

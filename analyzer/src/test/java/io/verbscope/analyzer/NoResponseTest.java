@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.verbscope.analyzer.findings.Evidence;
 import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.findings.Suspect;
 import io.verbscope.analyzer.output.FindingsText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -196,7 +197,14 @@ class NoResponseTest {
   @ParameterizedTest
   @CsvSource({
     "19, out_of_sequence, packet-loss",
-    "19, out_of_sequence out_of_buffer,",
+    "19, out_of_sequence out_of_buffer, packet-loss",
+    "19, out_of_seq_request, packet-loss",
+    "19, out_of_seq_request send_rnr_err,",
+    "19, roce_adp_retrans, packet-loss",
+    "19, port_xmit_discards, packet-loss",
+    "19, rx_roce_discards, packet-loss",
+    "19, retrans_pkts, packet-loss",
+    "19, RetransSegs, packet-loss",
     "19, local_ack_timeout_err,",
     "30, out_of_sequence,"
   })
@@ -207,6 +215,31 @@ class NoResponseTest {
     server.at(LATER).exit();
 
     assertThat(findings()).extracting(Finding::cause).containsExactly(cause);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 1,", "0, 50, packet-loss", "50, 60,", "50, 5000, packet-loss"})
+  void aCardsCounterCountsOnlyWellAboveItsUsualRate(long usual, long rise, String cause)
+      throws Exception {
+    for (long second = -100; usual > 0 && second < 10; second++) {
+      new BuiltHost(server.at(second * SECOND)).counted("packet_seq_err", second < -20 ? usual : 0);
+    }
+    exchange();
+    new BuiltHost(server.at(19 * SECOND)).counted("packet_seq_err", rise);
+    server.at(LATER).exit();
+
+    assertThat(findings()).extracting(Finding::cause).containsExactly(cause);
+  }
+
+  @Test
+  void whatIsRuledOutIsNoSuspectAndGetsNoAdvice() throws Exception {
+    exchange();
+    server.at(LATER).exit();
+
+    Finding finding = findings().getFirst();
+    assertThat(finding.suspects()).extracting(Suspect::cause).containsExactly("packet-loss");
+    assertThat(finding.advice()).doesNotContain("firewall", "under the agent");
+    assertThat(finding.basis()).isNull();
   }
 
   @Test

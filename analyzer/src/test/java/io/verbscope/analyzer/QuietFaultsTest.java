@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.verbscope.analyzer.findings.Finding;
+import io.verbscope.analyzer.findings.Suspect;
 import io.verbscope.analyzer.output.FindingsText;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
+import io.verbscope.events.Field;
 import io.verbscope.events.Names;
+import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
 import io.verbscope.events.catalog.MemoryEvents.DeallocatePd;
 import io.verbscope.events.catalog.NotificationEvents.GetCqEvent;
 import io.verbscope.events.catalog.ResolutionEvents.AcmResolution;
@@ -15,6 +18,7 @@ import io.verbscope.events.catalog.ResolutionEvents.RouteResolution;
 import io.verbscope.events.catalog.Vocabulary;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,6 +49,50 @@ class QuietFaultsTest {
     new BuiltHost(process.at(5 * SECOND)).counted(counters.split(" ", -1));
 
     assertThat(Verdicts.of(process)).containsExactly(verdict);
+  }
+
+  @Test
+  void aFewCnpsAndASequenceErrorOnACardAreNothing() throws Exception {
+    new BuiltHost(process.at(5 * SECOND)).counted("np_cnp_sent", 3).counted("packet_seq_err", 1);
+
+    assertThat(Verdicts.of(process)).isEmpty();
+  }
+
+  @Test
+  void aFailedCallMattersUnlessALaterTrySucceeds() throws Exception {
+    Event failed = process.at(SECOND).event(AllocatePd.TYPE);
+    failed.flags(Event.FAILED);
+    process.write(failed.set(Field.ERRNO, Names.ERRNO.valueOf("EACCES")));
+    assertThat(Verdicts.of(process)).containsExactly("error: call-failed");
+
+    process.at(2 * SECOND).domain(99);
+    assertThat(Verdicts.of(process)).isEmpty();
+  }
+
+  @Test
+  void aCrashIsReportedWithNoCallInFlightAndDatedByTheLastRecord() throws Exception {
+    new BuiltHost(process.at(90 * SECOND)).heartbeat();
+    assertThat(Verdicts.of(process)).isEmpty();
+
+    Files.writeString(
+        out.resolve("hs_err_pid1.log"),
+        """
+        # A fatal error has been detected by the Java Runtime Environment:
+        #  SIGSEGV (0xb) at pc=0x1, pid=1, tid=2
+        """);
+
+    Finding crash = Verdicts.findingsOf(process).getFirst();
+    assertThat(crash.kind() + " " + crash.severity()).isEqualTo("crash error");
+    assertThat(crash.evidence().getLast().epochNanos() / SECOND).isEqualTo(90);
+  }
+
+  @Test
+  void aReadIsNotSaidToLackAReceive() throws Exception {
+    process.at(SECOND).read(1).at(2 * SECOND).complete(1, 13);
+
+    assertThat(Verdicts.findingsOf(process).getFirst().suspects())
+        .extracting(Suspect::cause)
+        .containsExactly("on-demand-paging");
   }
 
   @Test

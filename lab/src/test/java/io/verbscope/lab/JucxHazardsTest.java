@@ -48,8 +48,8 @@ class JucxHazardsTest {
 
     assertThat(count("UcpImplicitPut")).isEqualTo(30_000);
     assertThat(Ran.findings(folder.resolve("out")))
-        .extracting(finding -> finding.get("kind").asText())
-        .containsExactly("ucx-error");
+        .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
+        .containsExactly("ucx-error receive-too-small");
   }
 
   @Test

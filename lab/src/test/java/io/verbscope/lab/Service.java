@@ -33,6 +33,10 @@ final class Service implements AutoCloseable {
   String ask(String line) throws IOException {
     process.getOutputStream().write((line + "\n").getBytes(UTF_8));
     process.getOutputStream().flush();
+    return nextLine();
+  }
+
+  String nextLine() throws IOException {
     return answers.readLine();
   }
 

@@ -105,7 +105,10 @@ final class AddressRule implements Rule {
                 destination,
                 status.isEmpty() ? "" : ": " + status,
                 Words.duration(event.duration()));
-    Verdict verdict;
+    Verdict verdict = withoutRdmaAddress(process);
+    if (verdict != null) {
+      return Words.draft(KIND, failed, symptom, verdict);
+    }
     if (NO_WAY.contains(status)) {
       verdict = unreachable(process, destination, status);
     } else if (NO_DEVICE.contains(status) && !source.isEmpty() && !Sockets.isWildcard(source)) {
@@ -148,6 +151,10 @@ final class AddressRule implements Rule {
           List.of(Words.record(gids.getLast())),
           advice);
     }
+    Verdict elsewhere = withoutRdmaAddress(process);
+    if (elsewhere != null) {
+      return elsewhere;
+    }
     if (own.isEmpty() || !gids.isEmpty()) {
       return Verdict.open(
           own.isEmpty() ? address + " was not seen among the host's addresses." : "", advice);
@@ -173,6 +180,29 @@ final class AddressRule implements Rule {
             advice);
   }
 
+  /** A container sees the host's devices and GIDs, and only its own interfaces and addresses. */
+  private static @Nullable Verdict withoutRdmaAddress(ProcessTrace process) {
+    Machine machine = process.machine();
+    List<Sighting> gids = machine.history(HostGid.TYPE, Misaddressing::isRoutable);
+    boolean seesNone =
+        !gids.isEmpty()
+            && !machine.history(HostAddress.TYPE, _ -> true).isEmpty()
+            && machine.history(HostInterface.TYPE, row -> row.has(HostInterface.PKEY)).isEmpty()
+            && gids.stream().noneMatch(gid -> machine.hasAddress(textOf(gid.event(), HostGid.GID)));
+    if (!seesNone) {
+      return null;
+    }
+    return new Verdict(
+            "no-rdma-address",
+            "Its network namespace has none of the RDMA devices' addresses, which are "
+                + Tables.valuesOf(gids, HostGid.GID)
+                + ".",
+            List.of(Words.record(gids.getFirst())),
+            "Run the container on the host's network, or give it an interface of the RDMA device:"
+                + " a macvlan or a virtual function.")
+        .blaming(process.source());
+  }
+
   private static Verdict unreachable(ProcessTrace process, String destination, String errno) {
     return new Verdict(
             "unreachable",
@@ -184,7 +214,7 @@ final class AddressRule implements Rule {
                 + destination
                 + "' and ping on that host. "
                 + rdmaAddressesOf(process))
-        .blaming(destination);
+        .distinguishedBy(destination);
   }
 
   private static String rdmaAddressesOf(ProcessTrace process) {

@@ -203,7 +203,7 @@ final class CapturedFlowRule implements Rule {
             place,
             symptom,
             Evidence.of(attempt.request(), "REQ to " + attempt.target()),
-            verdict.blaming("REQ"))
+            verdict.distinguishedBy("REQ"))
         .warningIf(attempt.wasMadeUpFor() || attempt.unansweredRepeats() < SEVERAL_ROUNDS);
   }
 

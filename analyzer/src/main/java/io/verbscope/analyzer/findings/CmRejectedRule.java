@@ -95,7 +95,7 @@ final class CmRejectedRule implements Rule {
       return Verdict.open(
               "The binding did not pass the reason on.",
               "Record with capture=, since the REJ packet has the reason.")
-          .blaming(target);
+          .distinguishedBy(target);
     }
     if (reason == NO_LISTENER) {
       String listening = listenersOf(trace);
@@ -108,14 +108,14 @@ final class CmRejectedRule implements Rule {
                   + (listening.isEmpty()
                       ? ""
                       : " The recorded listeners are at " + listening + "."))
-          .blaming(target);
+          .distinguishedBy(target);
     }
     if (reason != CONSUMER) {
       String name = Vocabulary.REJECT_REASON.of(reason);
       return Verdict.open(
               "The reason is " + reason + " (" + name + ").",
               "Compare the connection's parameters on both ends with that reason.")
-          .blaming(name);
+          .distinguishedBy(name);
     }
     List<Evidence> calls = new ArrayList<>();
     for (ProcessTrace process : trace.processes()) {
@@ -135,7 +135,7 @@ final class CmRejectedRule implements Rule {
                 ? "Start from the stack of rdma_reject."
                 : "The server called rdma_reject, or destroyed the request's id or its listener, or"
                     + " its backlog was full. Its recording shows which.")
-        .blaming(target);
+        .distinguishedBy(target);
   }
 
   private static String listenersOf(Trace trace) {

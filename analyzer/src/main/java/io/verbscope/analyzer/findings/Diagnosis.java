@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.verbscope.analyzer.clocks.Clocks;
 import io.verbscope.analyzer.flows.Wire;
 import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.trace.FailedCall;
 import io.verbscope.analyzer.trace.Failure;
 import io.verbscope.analyzer.trace.ProcessTrace;
@@ -52,6 +53,9 @@ public final class Diagnosis {
           new NeverReturnedRule(),
           new LeakRule(),
           new UcxErrorRule(),
+          new CrashRule(),
+          new CallFailedRule(),
+          new TcpFallbackRule(),
           new CapturedFlowRule(),
           new UnexplainedFlushRule(),
           new LinkRule(),
@@ -174,6 +178,15 @@ public final class Diagnosis {
     return explanations.get(failure);
   }
 
+  /** Whether a finding already gives the end of this process as its cause. */
+  boolean blamesEndOf(Source process) {
+    return drafts.stream()
+        .anyMatch(
+            draft ->
+                Fates.PEER_EXITED.equals(draft.verdict.cause())
+                    && Culprit.of(process).equals(draft.culprit()));
+  }
+
   void tell(Object subject) {
     told.add(subject);
   }
@@ -198,9 +211,13 @@ public final class Diagnosis {
 
   private Finding merged(List<Draft> same) {
     Draft first = same.getFirst();
+    boolean hasOneCulprit = same.stream().map(Draft::culprit).distinct().count() == 1;
     return new Finding(
         first.kind,
         first.verdict.cause(),
+        first.verdict.cause() == null ? null : first.verdict.basis(),
+        hasOneCulprit ? first.culprit() : null,
+        first.verdict.suspects(),
         first.severity,
         timeOf(first),
         first.summary(),

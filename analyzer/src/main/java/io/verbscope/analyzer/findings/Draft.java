@@ -11,11 +11,25 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A finding for one place, as a rule puts it together. */
 final class Draft {
+  /** Faults that lie in the process where they show. */
+  private static final Set<String> LOCAL_KINDS =
+      Set.of(
+          "local-protection",
+          "queue-full",
+          "cq-overrun",
+          "missed-wakeup",
+          "bad-transition",
+          "resource-limit",
+          "cm-unhandled",
+          "call-failed",
+          "leak");
+
   final String kind;
   final Verdict verdict;
   final Evidence sign;
@@ -96,10 +110,22 @@ final class Draft {
         place instanceof UcxObject object ? object : null);
   }
 
+  @Nullable Culprit culprit() {
+    Sighting record = sign.sighting();
+    if (verdict.culprit() == null && record != null && LOCAL_KINDS.contains(kind)) {
+      return Culprit.of(record.source());
+    }
+    return verdict.culprit();
+  }
+
   /** Equal for the same fault in different places. */
   List<Object> fault() {
+    // A process ends once, whatever its peers were doing and however they noticed.
+    if (Fates.PEER_EXITED.equals(verdict.cause())) {
+      return List.of(Fates.PEER_EXITED, verdict.identity());
+    }
     List<String> stacks =
         evidence().stream().map(Evidence::stack).filter(Objects::nonNull).sorted().toList();
-    return List.of(kind, String.valueOf(verdict.cause()), severity, verdict.culprit(), stacks);
+    return List.of(kind, String.valueOf(verdict.cause()), severity, verdict.identity(), stacks);
   }
 }

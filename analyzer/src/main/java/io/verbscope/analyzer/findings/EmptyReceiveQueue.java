@@ -49,17 +49,19 @@ final class EmptyReceiveQueue {
                   + Words.duration(paused.longest().nanos())
                   + ", or shorten the pauses. "
                   + patienceOf(send.queuePair(), peer))
-          .blaming(receiver.manifest().application());
+          .distinguishedBy(receiver.manifest().application())
+          .blaming(receiver);
     }
     if (paused.possible() >= span / 2) {
       return new Verdict(
-          null,
-          receiver
-              + " had no receive for it. Its JVM had long pauses, and the clocks do not show"
-              + " whether at that time.",
-          evidence,
-          "Compare the time of the failure with 'verbscope events --call GcPause' on the peer. "
-              + patienceOf(send.queuePair(), peer));
+              null,
+              receiver
+                  + " had no receive for it. Its JVM had long pauses, and the clocks do not show"
+                  + " whether at that time.",
+              evidence,
+              "Compare the time of the failure with 'verbscope events --call GcPause' on the peer. "
+                  + patienceOf(send.queuePair(), peer))
+          .leaving("jvm-pause", "no-receive-posted");
     }
     return new Verdict(
             "no-receive-posted",
@@ -71,7 +73,8 @@ final class EmptyReceiveQueue {
             "Post the receive before the peer can send: first ones before connecting, and a new one"
                 + " before answering a message. "
                 + patienceOf(send.queuePair(), peer))
-        .blaming(receiver.manifest().application());
+        .distinguishedBy(receiver.manifest().application())
+        .blaming(receiver);
   }
 
   /** How long the peer tells a sender to wait; null if that is not recorded. */

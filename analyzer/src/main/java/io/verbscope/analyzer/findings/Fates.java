@@ -20,8 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What a recording proves about the end of a queue pair or of its process. */
 final class Fates {
+  static final String PEER_EXITED = "peer-exited";
+
   /** A process that is killed was last heard of at most a heartbeat before, and is missed soon. */
   private static final long TOGETHER_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+  private static final String MEANWHILE =
+      " Treat the error as the loss of that peer, and reconnect.";
 
   private Fates() {}
 
@@ -86,7 +91,6 @@ final class Fates {
     Source source = process.source();
     Sighting last = requireNonNull(process.last());
     Sighting exit = process.exit();
-    String meanwhile = " Treat the error as the loss of that peer, and reconnect.";
     if (exit != null) {
       return clocks.precedes(exit.start(), failure.end())
           ? gone(
@@ -95,7 +99,7 @@ final class Fates {
               "Have "
                   + source
                   + " wait until its peers are done before it exits, or tell them first."
-                  + meanwhile,
+                  + MEANWHILE,
               source)
           : null;
     }
@@ -107,7 +111,7 @@ final class Fates {
       return gone(
           source + " had crashed: " + crash + ".",
           List.of(Evidence.of(last, "its last record")),
-          "Start from " + crash.file() + "." + meanwhile,
+          "Start from " + crash.file() + "." + MEANWHILE,
           source);
     }
     if (sign == null
@@ -115,20 +119,56 @@ final class Fates {
         || !clocks.isWithin(last.start(), requireNonNull(sign.sighting()).end(), TOGETHER_NANOS)) {
       return null;
     }
+    return killed(process, sign, "just as its kernel closed the connection");
+  }
+
+  /**
+   * The verdict that a process was killed, if its records stop within so long before a failure.
+   * Where nothing bounds two hosts' clocks, their times of day are taken to be about right.
+   */
+  static @Nullable Verdict likelyKilled(
+      ProcessTrace process, Evidence sign, long withinNanos, Clocks clocks) {
+    Sighting failure = requireNonNull(sign.sighting());
+    Sighting last = requireNonNull(process.last());
+    long silence = clocks.aligned(failure.end()) - clocks.aligned(last.start());
+    if (!endsAbruptly(process)
+        || clocks.precedes(failure.end(), last.start())
+        || silence < -TOGETHER_NANOS
+        || silence > withinNanos) {
+      return null;
+    }
+    return killed(
+        process,
+        sign,
+        silence <= TOGETHER_NANOS
+            ? "just as the connection fails"
+            : Words.duration(silence) + " before the connection timed out");
+  }
+
+  /** As after a kill or a crash, and as in a copy of a recording that goes on. */
+  static boolean endsAbruptly(ProcessTrace process) {
+    return !process.exited()
+        && !process.coverage().wasStopped()
+        && process.machine().lastHeartbeat() != null;
+  }
+
+  private static Verdict killed(ProcessTrace process, Evidence sign, String when) {
+    Source source = process.source();
     return gone(
-        source
-            + " was gone: its heartbeats stop, with no exit record, just as its kernel closed the"
-            + " connection.",
-        List.of(Evidence.of(last, "its last record"), sign),
-        "Find what killed it on "
-            + source.manifest().host()
-            + ": the kernel's log for the OOM killer, and the supervisor's."
-            + meanwhile,
-        source);
+            source + " was likely killed: its heartbeats stop, with no exit record, " + when + ".",
+            List.of(Evidence.of(requireNonNull(process.last()), "its last record"), sign),
+            "Find what killed it on "
+                + source.manifest().host()
+                + ": the kernel's log for the OOM killer, and the supervisor's."
+                + MEANWHILE,
+            source)
+        .inferred();
   }
 
   private static Verdict gone(
       String reason, List<Evidence> evidence, String advice, Source source) {
-    return new Verdict("peer-exited", reason, evidence, advice).blaming(source);
+    return new Verdict(PEER_EXITED, reason, evidence, advice)
+        .distinguishedBy(source)
+        .blaming(source);
   }
 }

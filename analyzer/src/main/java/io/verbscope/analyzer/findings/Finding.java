@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What happened and, only where the evidence settles it, why.
  *
+ * @param basis null if there is no cause
+ * @param suspects without a cause, those that remain, the likeliest first
  * @param alignedNanos when it showed, by the best estimate of one clock for all hosts
  * @param consequences the failures whose errors and flushes are folded under this, repeats' too
  * @param affected each place that has this fault; the summary and the evidence are of the first
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public record Finding(
     String kind,
     @Nullable String cause,
+    @Nullable Basis basis,
+    @Nullable Culprit culprit,
+    List<Suspect> suspects,
     Severity severity,
     long alignedNanos,
     String summary,
@@ -24,6 +29,17 @@ public record Finding(
     List<Failure> consequences,
     String advice,
     List<Affected> affected) {
+
+  /** What a cause rests on. */
+  public enum Basis {
+    PROOF,
+    INFERENCE;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
 
   /** The gravest first. */
   public enum Severity {

@@ -97,7 +97,7 @@ final class GapRule implements Rule {
                   tap,
                   symptom,
                   evidence.getFirst(),
-                  Verdict.open("", CAPTURE_ADVICE).blaming("holes"))
+                  Verdict.open("", CAPTURE_ADVICE).distinguishedBy("holes"))
               .with(evidence)
               .as(Severity.INFO));
     }
@@ -119,7 +119,7 @@ final class GapRule implements Rule {
                   process.source(),
                   summary,
                   evidence.getFirst(),
-                  Verdict.open("", advice).blaming(advice))
+                  Verdict.open("", advice).distinguishedBy(advice))
               .with(evidence)
               .as(Severity.INFO));
     }

@@ -32,8 +32,10 @@ final class LeakRule implements Rule {
     boolean isSeenWhole =
         process.isControlPathWhole()
             && !(isOfRequests(population) && process.lostRecordsSince(population.first()));
+    // Ten times as many need only half the time: memory may not last longer.
+    long shortest = population.alive() >= 10 * FEWEST ? SHORTEST_NANOS / 2 : SHORTEST_NANOS;
     return population.alive() >= FEWEST
-        && span >= SHORTEST_NANOS
+        && span >= shortest
         && isSeenWhole
         && population.onlyGrew()
         && process.calls().firstWork() <= first + span / 2
@@ -65,7 +67,7 @@ final class LeakRule implements Rule {
             process.source(),
             symptom,
             Evidence.withStack(population.latest(), "the latest " + title),
-            Verdict.open("", advice).blaming(title))
+            Verdict.open("", advice).distinguishedBy(title))
         .with(Evidence.of(first, "the first " + title));
   }
 

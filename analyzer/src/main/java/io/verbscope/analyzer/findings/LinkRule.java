@@ -44,7 +44,7 @@ final class LinkRule implements Rule {
 
   static boolean wasInUse(ProcessTrace process, String link) {
     return process.links().contains(link)
-        || (!process.ucx().objects().isEmpty() && UcxCause.linksOf(process).contains(link));
+        || (!process.ucx().objects().isEmpty() && new UcxSettings(process).links().contains(link));
   }
 
   private static @Nullable Draft draftOf(ProcessTrace process, String link, List<Outage> blamed) {
@@ -71,9 +71,15 @@ final class LinkRule implements Rule {
     Verdict verdict =
         Verdict.open(
             "", "Check that port's cable, transceiver and switch port, and the host's kernel log.");
+    Culprit port = Culprit.ofLink(process.source().manifest().host(), link);
     String symptom =
         place + " " + what + (outages.size() > 1 ? " " + outages.size() + " times." : ".");
-    return new Draft("link", place, symptom, evidence.getFirst(), verdict.blaming(what))
+    return new Draft(
+            "link",
+            place,
+            symptom,
+            evidence.getFirst(),
+            verdict.distinguishedBy(what).blaming(port))
         .with(evidence);
   }
 

@@ -84,7 +84,8 @@ final class Links {
                 + host
                 + ", and that host's kernel log. A connection does not recover by itself: make a"
                 + " new one once the port is back.")
-        .blaming(host + " " + outage.link());
+        .distinguishedBy(host + " " + outage.link())
+        .blaming(Culprit.ofLink(host, outage.link()));
   }
 
   static List<Evidence> evidenceOf(Outage outage) {
@@ -121,12 +122,15 @@ final class Links {
         .toList();
   }
 
-  /** Signs that only some packets were lost. Soft-RoCE also counts those behind an RNR NAK so. */
+  /** Signs that only some packets were lost. */
   static List<Rise> losses(
       ProcessTrace process, Collection<String> links, Stamp from, Stamp until, Clocks clocks) {
     List<Rise> notReady = rises(process, links, Counters.NOT_READY, from, until, clocks);
-    return rises(process, links, Counters.SEQUENCE, from, until, clocks).stream()
-        .filter(rise -> notReady.stream().noneMatch(rise::overlaps))
+    return rises(process, links, Counters.LOSS, from, until, clocks).stream()
+        .filter(
+            rise ->
+                !rise.driver().countsRefusedPacketsAsLost()
+                    || notReady.stream().noneMatch(rise::overlaps))
         .toList();
   }
 

@@ -47,10 +47,11 @@ final class LocalProtectionRule implements Rule {
   private static Verdict verdictOn(Request error) {
     Verdict open = ErrorCompletions.withoutRequest(error);
     if (open != null) {
-      return open;
+      return open.leaving("lkey-deregistered", "out-of-bounds");
     }
     if (!error.queuePair().process().isControlPathWhole()) {
-      return Verdict.open("The recording lacks some control-path calls.", GapRule.ADVICE);
+      return Verdict.open("The recording lacks some control-path calls.", GapRule.ADVICE)
+          .leaving("lkey-deregistered", "out-of-bounds");
     }
     for (Buffer buffer : buffersOf(requireNonNull(error.post()).event())) {
       Verdict verdict = buffer.length == 0 ? null : judge(buffer, error);

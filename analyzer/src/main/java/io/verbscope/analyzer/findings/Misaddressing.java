@@ -3,6 +3,7 @@ package io.verbscope.analyzer.findings;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Sockets;
 import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.events.Event;
 import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
 import io.verbscope.events.catalog.HostEvents.HostGid;
@@ -60,6 +61,47 @@ final class Misaddressing {
                 right.process().source(),
                 plain(right.address()),
                 index == null ? "" : ", at its GID index " + index));
+  }
+
+  /**
+   * For a connection that never worked, from a GID that routers drop, while its port has a better
+   * one.
+   */
+  static @Nullable Verdict unroutableGid(QueuePair own) {
+    Sighting used = gidOf(own);
+    if (used == null
+        || isRoutable(used.event())
+        || own.activity().successes() > 0
+        || !own.activity().isWhole()) {
+      return null;
+    }
+    List<Sighting> better =
+        own.process()
+            .machine()
+            .history(
+                HostGid.TYPE,
+                Tables.onPort(own, HostGid.DEVICE, HostGid.PORT).and(Misaddressing::isRoutable));
+    if (better.isEmpty()) {
+      return null;
+    }
+    return new Verdict(
+            "link-local-gid",
+            "It never worked. The likely reason is its GID, which is link-local or of RoCE v1, and"
+                + " so crosses no router.",
+            List.of(Words.record(used), Words.setting(own, ModifyQp.SOURCE_GID_INDEX, true)),
+            "Use a routable RoCE v2 GID on both ends. Here that is index %d, %s."
+                .formatted(
+                    better.getFirst().event().get(HostGid.INDEX),
+                    Tables.valuesOf(List.of(better.getFirst()), HostGid.GID)))
+        .inferred()
+        .blaming(own.process().source());
+  }
+
+  static boolean isRoutable(Event gid) {
+    return gid.has(HostGid.GID)
+        && gid.has(HostGid.GID_TYPE)
+        && FieldText.of(gid, HostGid.GID_TYPE).equals("ROCE_V2")
+        && !FieldText.of(gid, HostGid.GID).startsWith("fe80:");
   }
 
   private static @Nullable Verdict differentVersions(QueuePair own) {

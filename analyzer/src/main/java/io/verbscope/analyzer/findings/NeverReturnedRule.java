@@ -13,6 +13,9 @@ import io.verbscope.events.catalog.CmEvents.DestroyId;
 import io.verbscope.events.catalog.CmEvents.GetCmEvent;
 import io.verbscope.events.catalog.NotificationEvents.GetAsyncEvent;
 import io.verbscope.events.catalog.NotificationEvents.GetCqEvent;
+import io.verbscope.events.catalog.UcxConnectionEvents.DestroyEndpoint;
+import io.verbscope.events.catalog.UcxSetupEvents.CreateWorker;
+import io.verbscope.events.catalog.UcxSetupEvents.MapMemory;
 import io.verbscope.events.catalog.UcxWorkEvents.Progress;
 import io.verbscope.events.catalog.UcxWorkEvents.TagProbe;
 import io.verbscope.events.catalog.UcxWorkEvents.Wait;
@@ -48,7 +51,8 @@ final class NeverReturnedRule implements Rule {
             && crash.thread() != null
             && crash.thread().equals(call.event().threadName())
             && isOnlyOneOfItsName(call, calls)) {
-          diagnosis.report(crashed(call, crash));
+          diagnosis.report(crashed(call, crash, process));
+          diagnosis.tell(crash);
         } else if (!diagnosis.isTold(call) && hung(call, process)) {
           diagnosis.report(hanging(call, process));
         }
@@ -88,20 +92,27 @@ final class NeverReturnedRule implements Rule {
         == 1;
   }
 
-  private static Draft crashed(Sighting call, CrashLog crash) {
+  private static Draft crashed(Sighting call, CrashLog crash, ProcessTrace process) {
     String title = call.event().type().title();
+    // A poll reads no clock, so its record has the time of the thread's last work.
+    Evidence sign =
+        isLongAgo(call, process) || PATIENT.stream().anyMatch(call.event()::is)
+            ? Evidence.of(requireNonNull(process.last()), "its last record")
+            : signOf(call);
     return new Draft(
-        KIND,
-        call.source(),
-        call.source() + " crashed in " + title + ".",
-        signOf(call),
-        Verdict.open(
-                crash + ".",
-                "Check that call's pointers: an object that was already destroyed, or memory that"
-                    + " was freed. "
-                    + crash.file()
-                    + " has the native and Java frames.")
-            .blaming(title));
+            KIND,
+            call.source(),
+            call.source() + " crashed in " + title + ".",
+            sign,
+            Verdict.open(
+                    crash + ".",
+                    "Check that call's pointers: an object that was already destroyed, or memory"
+                        + " that was freed. "
+                        + crash.file()
+                        + " has the native and Java frames.")
+                .distinguishedBy(title)
+                .blaming(call.source()))
+        .with(signOf(call));
   }
 
   private static Draft hanging(Sighting call, ProcessTrace process) {
@@ -111,6 +122,16 @@ final class NeverReturnedRule implements Rule {
             "",
             "Take the thread's kernel stack from /proc/PID/task/*/stack while it hangs, and look in"
                 + " the kernel's log for the device.");
+    if (call.event().is(DestroyEndpoint.TYPE)) {
+      verdict =
+          Verdict.open(
+                  "It flushes the endpoint, and so waits for the peer.",
+                  "Check whether the peer had ended, or had stopped progressing its worker."
+                      + " closeNonBlockingForce does not wait for it.")
+              .leaving(Fates.PEER_EXITED, "not-progressing");
+    } else if (call.event().is(CreateWorker.TYPE) || call.event().is(MapMemory.TYPE)) {
+      verdict = Objects.requireNonNullElse(new Memlock(process, call).beneathUcx(), verdict);
+    }
     for (CompletionQueue queue : process.completionQueues()) {
       if (call.equals(queue.destruction()) && queue.unacknowledged() > 0) {
         verdict =
@@ -123,11 +144,11 @@ final class NeverReturnedRule implements Rule {
       }
     }
     return new Draft(
-        KIND,
+        "memlock".equals(verdict.cause()) ? "resource-limit" : KIND,
         call.source(),
         title + " of " + call.source() + " had not returned after " + ageOf(call, process) + ".",
         signOf(call),
-        verdict.blaming(title));
+        verdict.distinguishedBy(title));
   }
 
   private static Evidence signOf(Sighting call) {

@@ -83,28 +83,64 @@ final class NoResponseRule implements Rule {
                 ? "It had worked for " + Words.count(successes, "request") + ". "
                 : own.activity().isWhole() ? "No request on it had ever succeeded. " : "")
             + patienceOf(own);
-    Verdict open = ErrorCompletions.withoutPeer(own);
-    if (open == null && !silence.peerOutlastedIt()) {
-      open =
-          Fates.reaches(requireNonNull(peer), silence.failure().end(), silence.clocks())
-              ? Verdict.open(
-                  "The peer's queue pair left service too, and the recordings do not prove that"
-                      + " this came first.",
-                  "Record both ends with capture=, which shows whether the requests still reached"
-                      + " the peer.")
-              : Fates.endsTooSoon(peer.process());
+    Verdict unknown = withoutPeersEvidence(silence);
+    Verdict unroutable = Misaddressing.unroutableGid(own);
+    if (unknown == null && unroutable != null) {
+      return unroutable;
     }
-    if (open == null) {
-      open =
-          Verdict.open(
-              "The peer's queue pair was in service throughout, with matching attributes, and no"
-                  + " port was seen to be down. So the path between them lost every try.",
-              Links.lossAdvice(silence.from(), silence.to())
-                  + " Check for a firewall on UDP port 4791, and try 'ping -M do -s "
-                  + Objects.requireNonNullElse(own.attribute(ModifyQp.PATH_MTU), 1024L)
-                  + "'. Recording both ends with capture= shows which way fails.");
+    List<Suspect> suspects = new ArrayList<>();
+    if (unroutable != null) {
+      suspects.add(new Suspect(requireNonNull(unroutable.cause()), unroutable.advice()));
     }
-    return Verdict.open(history + open.reason(), open.advice());
+    if (unknown == null) {
+      suspects.addAll(onThePath(silence));
+      return Verdict.suspecting(
+          history
+              + "The peer's queue pair was in service throughout, with matching attributes, and no"
+              + " port was seen to be down. So the path between them lost every try.",
+          List.of(),
+          suspects);
+    }
+    List<String> causes = new ArrayList<>(List.of(Fates.PEER_EXITED, "peer-destroyed-qp"));
+    if (successes == 0 && peer == null) {
+      causes.addAll(0, List.of("wrong-dest-qp", "wrong-gid", "psn-mismatch"));
+    }
+    causes.addAll(List.of("port-down", "packet-loss"));
+    causes.forEach(cause -> suspects.add(new Suspect(cause, unknown.advice())));
+    return Verdict.suspecting(history + unknown.reason(), List.of(), suspects);
+  }
+
+  /** Why the peer cannot be ruled out; null if it can. */
+  private static @Nullable Verdict withoutPeersEvidence(Unanswered silence) {
+    Verdict open = ErrorCompletions.withoutPeer(silence.own());
+    if (open != null || silence.peerOutlastedIt()) {
+      return open;
+    }
+    QueuePair peer = requireNonNull(silence.own().peer());
+    return Fates.reaches(peer, silence.failure().end(), silence.clocks())
+        ? Verdict.open(
+            "The peer's queue pair left service too, and the recordings do not prove that this"
+                + " came first.",
+            "Record both ends with capture=, which shows whether the requests still reached the"
+                + " peer.")
+        : Fates.endsTooSoon(peer.process());
+  }
+
+  private static List<Suspect> onThePath(Unanswered silence) {
+    long mtu = Objects.requireNonNullElse(silence.own().attribute(ModifyQp.PATH_MTU), 1024L);
+    List<Suspect> suspects = new ArrayList<>();
+    suspects.add(
+        new Suspect(
+            "packet-loss",
+            Links.lossAdvice(silence.from(), silence.to())
+                + " Recording both ends with capture= shows which way fails."));
+    if (silence.own().activity().successes() == 0) {
+      suspects.addFirst(new Suspect("firewall", "Check for a firewall on UDP port 4791."));
+    }
+    if (silence.own().activity().longestSuccess() < mtu) {
+      suspects.add(new Suspect("path-mtu", "Try 'ping -M do -s " + mtu + "' to the peer."));
+    }
+    return suspects;
   }
 
   private static String patienceOf(QueuePair queuePair) {

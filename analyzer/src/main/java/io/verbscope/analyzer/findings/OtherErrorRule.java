@@ -44,7 +44,7 @@ final class OtherErrorRule implements Rule {
                     List.of(),
                     advice));
           } else if (status != Status.RETRIES_EXCEEDED) {
-            diagnosis.report(KIND, error, unexplained(error).blaming(status));
+            diagnosis.report(KIND, error, unexplained(error).distinguishedBy(status));
           }
         });
     for (ProcessTrace process : diagnosis.trace().processes()) {
@@ -76,6 +76,6 @@ final class OtherErrorRule implements Rule {
         place,
         "A request of " + place + " failed with " + Status.describe(status) + ".",
         Words.record(error),
-        verdict.blaming(status));
+        verdict.distinguishedBy(status));
   }
 }

@@ -96,6 +96,7 @@ final class PathTrouble {
         evidence.addAll(Packets.ofFirstLoss(flow));
       }
     }
+    boolean isCaptured = !evidence.isEmpty();
     for (QueuePair end : silence.ends()) {
       List<String> link = end.link() == null ? List.of() : List.of(end.link());
       evidence.addAll(
@@ -110,13 +111,15 @@ final class PathTrouble {
     if (evidence.isEmpty() || silence.own().activity().successes() == 0) {
       return null;
     }
-    return new Verdict(
-        "packet-loss",
-        "Packets were being lost and sent again before it gave up, while the peer's queue pair was"
-            + " in service.",
-        evidence,
-        Links.lossAdvice(silence.from(), silence.to())
-            + " A higher timeout or retry_cnt rides out short bursts.");
+    Verdict verdict =
+        new Verdict(
+            "packet-loss",
+            "Packets were being lost and sent again before it gave up, while the peer's queue pair"
+                + " was in service.",
+            evidence,
+            Links.lossAdvice(silence.from(), silence.to())
+                + " A higher timeout or retry_cnt rides out short bursts.");
+    return isCaptured ? verdict : verdict.inferred();
   }
 
   /** The payload of the failed request's largest packet; 0 if that is unknown. */

@@ -53,16 +53,19 @@ final class PeerGone {
                 10 * SLACK_NANOS)) {
       List<Evidence> evidence = new ArrayList<>(exited.evidence());
       evidence.addFirst(Evidence.of(teardown, call.summary()));
-      return new Verdict(
-          exited.cause(), exited.reason(), evidence, exited.advice(), exited.culprit());
+      return exited.explainedBy(exited.reason(), evidence);
     }
     return new Verdict(
-        "peer-destroyed-qp",
-        peer.process().source() + " had " + did + " its queue pair, after no failure of its own.",
-        List.of(call),
-        "A queue pair that is gone says nothing, so its peer only runs out of retries. Agree on the"
-            + " end first, or use rdma_disconnect and stop posting on DISCONNECTED. Start from that"
-            + " stack.");
+            "peer-destroyed-qp",
+            peer.process().source()
+                + " had "
+                + did
+                + " its queue pair, after no failure of its own.",
+            List.of(call),
+            "A queue pair that is gone says nothing, so its peer only runs out of retries. Agree on"
+                + " the end first, or use rdma_disconnect and stop posting on DISCONNECTED. Start"
+                + " from that stack.")
+        .blaming(peer.process().source());
   }
 
   // A cut wire makes the peer tear down too.

@@ -22,10 +22,18 @@ final class ReceiverNotReadyRule implements Rule {
   }
 
   private static Verdict verdictOn(Request error, Clocks clocks) {
+    if (error.post() != null && error.isCertain() && !error.needsReceive()) {
+      return Verdict.open(
+              error.operation()
+                  + " needs no receive, so the peer's device was not ready for another reason.",
+              "See whether the peer registered that memory with IBV_ACCESS_ON_DEMAND, and compare"
+                  + " the page faults in its 'rdma statistic show mr'.")
+          .leaving("on-demand-paging");
+    }
     Verdict open = ErrorCompletions.withoutPeer(error.queuePair());
     open = open != null ? open : ErrorCompletions.withoutRequest(error);
     if (open != null) {
-      return open;
+      return open.leaving("no-receive-posted", "jvm-pause");
     }
     QueuePair peer = requireNonNull(error.queuePair().peer());
     Stamp failure = requireNonNull(error.completion()).end();

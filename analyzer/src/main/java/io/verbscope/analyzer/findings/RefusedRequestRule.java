@@ -32,7 +32,9 @@ final class RefusedRequestRule implements Rule {
     Verdict open = ErrorCompletions.withoutRequest(error);
     open = open != null ? open : ErrorCompletions.withoutPeer(error.queuePair());
     if (open != null) {
-      return open;
+      return error.asksForData()
+          ? open.leaving("read-depth", "missing-access-flag")
+          : open.leaving("receive-too-small", "mtu-mismatch");
     }
     QueuePair peer = requireNonNull(error.queuePair().peer());
     return Stream.of(
@@ -63,19 +65,20 @@ final class RefusedRequestRule implements Rule {
       return null;
     }
     return new Verdict(
-        "receive-too-small",
-        "The message has "
-            + length
-            + " bytes, and the receive that it met had room for "
-            + room
-            + ".",
-        List.of(requireNonNull(Words.post(receive))),
-        "Post receives of at least "
-            + length
-            + " bytes in "
-            + peer.process().source()
-            + ". Receives are used in order, whatever their size, so each must hold the longest"
-            + " message.");
+            "receive-too-small",
+            "The message has "
+                + length
+                + " bytes, and the receive that it met had room for "
+                + room
+                + ".",
+            List.of(requireNonNull(Words.post(receive))),
+            "Post receives of at least "
+                + length
+                + " bytes in "
+                + peer.process().source()
+                + ". Receives are used in order, whatever their size, so each must hold the longest"
+                + " message.")
+        .blaming(peer.process().source());
   }
 
   private static @Nullable Verdict differentMtus(Request error, QueuePair peer) {

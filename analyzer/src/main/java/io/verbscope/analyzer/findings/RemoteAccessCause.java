@@ -109,35 +109,40 @@ final class RemoteAccessCause {
       return Fates.endsTooSoon(peer.process());
     }
     return new Verdict(
-        null,
-        "The region in " + owner + " fits the request, and was still registered.",
-        List.of(registration(region, false)),
-        UNSEEN_CALLS);
+            null,
+            "The region in " + owner + " fits the request, and was still registered.",
+            List.of(registration(region, false)),
+            UNSEEN_CALLS)
+        .leaving("rkey-deregistered");
   }
 
   private Verdict deregistered(Region region, Sighting freed, String proof) {
     return new Verdict(
-        "rkey-deregistered",
-        owner + " had deregistered that region, " + proof + ".",
-        List.of(
-            registration(region, false),
-            Evidence.withStack(freed, "ibv_dereg_mr freed " + access.key())),
-        "Keep the region registered until every peer that has "
-            + access.key()
-            + " has confirmed that it is done with it. READ and WRITE give the owner no completion,"
-            + " so it cannot tell by itself. Start from the stack of ibv_dereg_mr.");
+            "rkey-deregistered",
+            owner + " had deregistered that region, " + proof + ".",
+            List.of(
+                registration(region, false),
+                Evidence.withStack(freed, "ibv_dereg_mr freed " + access.key())),
+            "Keep the region registered until every peer that has "
+                + access.key()
+                + " has confirmed that it is done with it. READ and WRITE give the owner no"
+                + " completion, so it cannot tell by itself. Start from the stack of ibv_dereg_mr.")
+        .blaming(owner);
   }
 
   private @Nullable Verdict violation(Region region) {
     if (!region.domain().equals(peer.domain())) {
       return new Verdict(
-          "wrong-pd",
-          "In " + owner + ", that region and the queue pair are in different protection domains.",
-          List.of(
-              registration(region, true),
-              Evidence.withStack(
-                  peer.beginning(), "qp " + peer.number() + " began in another domain")),
-          "Register the region in the protection domain of the queue pair that the peer uses.");
+              "wrong-pd",
+              "In "
+                  + owner
+                  + ", that region and the queue pair are in different protection domains.",
+              List.of(
+                  registration(region, true),
+                  Evidence.withStack(
+                      peer.beginning(), "qp " + peer.number() + " began in another domain")),
+              "Register the region in the protection domain of the queue pair that the peer uses.")
+          .blaming(owner);
     }
     if (!region.contains(access.address(), access.length())) {
       return new Verdict(
@@ -192,10 +197,11 @@ final class RemoteAccessCause {
   private static Verdict missingFlag(
       RemoteAccess access, String did, Evidence evidence, String advice) {
     return new Verdict(
-        "missing-access-flag",
-        did + " without " + access.neededFlag() + ".",
-        List.of(evidence),
-        advice);
+            "missing-access-flag",
+            did + " without " + access.neededFlag() + ".",
+            List.of(evidence),
+            advice)
+        .blaming(requireNonNull(evidence.sighting()).source());
   }
 
   private static String addFlagTo(RemoteAccess access, String call) {

@@ -9,11 +9,17 @@ import java.util.Objects;
 
 /** {@code remote-access}: completion status 10, joined to the peer's region by its key. */
 final class RemoteAccessRule implements Rule {
+  private static final String[] CAUSES = {
+    "rkey-deregistered", "out-of-bounds", "missing-access-flag", "rkey-unknown", "wrong-pd"
+  };
+
   @Override
   public void examine(Diagnosis diagnosis) {
     diagnosis.forOpenErrors(
         Status.REMOTE_ACCESS,
-        error -> diagnosis.report("remote-access", error, verdictOn(error, diagnosis.clocks())));
+        error ->
+            diagnosis.report(
+                "remote-access", error, verdictOn(error, diagnosis.clocks()).leaving(CAUSES)));
   }
 
   private static Verdict verdictOn(Request error, Clocks clocks) {

@@ -13,12 +13,10 @@ import io.verbscope.events.catalog.DeviceEvents.QueryDevice;
 import io.verbscope.events.catalog.MemoryEvents.AllocatePd;
 import io.verbscope.events.catalog.MemoryEvents.AllocateWindow;
 import io.verbscope.events.catalog.MemoryEvents.RegisterRegion;
-import io.verbscope.events.catalog.ProcessEvents.MemlockLimit;
 import io.verbscope.events.catalog.QueueEvents.CreateCq;
 import io.verbscope.events.catalog.QueueEvents.CreateQp;
 import io.verbscope.events.catalog.QueueEvents.CreateSrq;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -65,24 +63,16 @@ final class ResourceLimitRule implements Rule {
     if (verdict != null || !EXHAUSTED.contains(failed.errno())) {
       return verdict;
     }
-    Sighting memlock =
-        process
-            .machine()
-            .rowAt(MemlockLimit.TYPE, MemlockLimit.ROW, _ -> true, failed.event().time());
-    Long limit =
-        memlock == null || Objects.equals(memlock.event().find(MemlockLimit.EXEMPT), 1L)
-            ? null
-            : memlock.event().find(MemlockLimit.SOFT_LIMIT);
-    String raise =
-        "Raise the limit where the process is started: 'ulimit -l', LimitMEMLOCK=infinity for"
-            + " systemd, or --ulimit memlock=-1 for a container.";
+    Memlock memlock = new Memlock(process, failed.call());
+    Long limit = memlock.limit();
     if (limit == null) {
       return Verdict.open(
-          memlock == null ? "" : "No memlock limit applies to the process.",
-          "Other processes and cgroups share the device: see 'verbscope res' and rdma.max, and the"
-              + " limits in 'ibv_devinfo -v'.");
+              memlock.isKnown() ? "No memlock limit applies to the process." : "",
+              "Other processes and cgroups share the device: see 'verbscope res' and rdma.max, and"
+                  + " the limits in 'ibv_devinfo -v'.")
+          .leaving("device-limit");
     }
-    List<Evidence> evidence = List.of(Words.record(requireNonNull(memlock)));
+    List<Evidence> evidence = memlock.evidence();
     long asked =
         failed.event().is(RegisterRegion.TYPE) && failed.event().has(RegisterRegion.LENGTH)
             ? Region.pinnedBytesOf(failed.event())
@@ -93,17 +83,18 @@ final class ResourceLimitRule implements Rule {
           "It asked to pin %d bytes, on top of %d, and the process may pin %d."
               .formatted(asked, failed.pinnedBytes(), limit),
           evidence,
-          raise
+          Memlock.ADVICE
               + " This call needed "
               + Math.ceilDiv(failed.pinnedBytes() + asked, 1024)
               + " KiB.");
     }
     return new Verdict(
-        null,
-        "The process may pin %d bytes, and at least %d were pinned. Queues count against that too."
-            .formatted(limit, failed.pinnedBytes()),
-        evidence,
-        raise);
+            null,
+            "The process may pin %d bytes, and at least %d were pinned. Queues count against that too."
+                .formatted(limit, failed.pinnedBytes()),
+            evidence,
+            Memlock.ADVICE)
+        .leaving("memlock");
   }
 
   private static @Nullable Verdict beyondDevice(FailedCall failed, Sighting limits) {

@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +32,12 @@ final class UcxCause {
   static final long RESET = UcxVocabulary.STATUS.valueOf("CONNECTION_RESET");
 
   private static final long SLACK_NANOS = TimeUnit.SECONDS.toNanos(2);
+  private static final long RESET_WITHIN_NANOS = TimeUnit.SECONDS.toNanos(3);
+  // With UCX's defaults, its retries and keepalives give up after about half a minute.
+  private static final long TIMEOUT_WITHIN_NANOS = TimeUnit.SECONDS.toNanos(45);
+
+  private static final String RECORD_THE_PEER =
+      "Run the peer under the agent too, and give both recordings to diagnose.";
 
   /** The statuses that the peer or the path can be to blame for. */
   private static final Set<String> LOST =
@@ -43,6 +49,7 @@ final class UcxCause {
           "UNREACHABLE",
           "IO_ERROR");
 
+  private final Trace trace;
   private final ProcessTrace process;
   private final UcxObject endpoint;
   private final List<Flow> flows;
@@ -54,7 +61,7 @@ final class UcxCause {
   private final List<UcxObject> peersEndpoints;
 
   UcxCause(ProcessTrace process, UcxObject endpoint, List<Flow> flows, Diagnosis diagnosis) {
-    Trace trace = diagnosis.trace();
+    trace = diagnosis.trace();
     crossings = diagnosis.crossings();
     this.flows = flows;
     this.process = process;
@@ -69,25 +76,114 @@ final class UcxCause {
     peersEndpoints = trace.ucxPeers().endpointsBackTo(endpoint);
   }
 
+  /** Whether the peer or the path can be to blame for its status. */
+  boolean hasLostItsPeer() {
+    return LOST.contains(UcxVocabulary.STATUS.of(status));
+  }
+
+  /** Why it never connected; null if it did, or may have. */
+  @Nullable Verdict ofConnecting() {
+    return endpoint.isEndpoint()
+        ? UcxConnecting.of(process, endpoint, UcxVocabulary.STATUS.of(status), trace)
+        : null;
+  }
+
   Verdict find() {
     String name = UcxVocabulary.STATUS.of(status);
-    if (!endpoint.isEndpoint() || !LOST.contains(name)) {
+    UcxRequest request = endpoint.firstFailure();
+    if (name.equals("MESSAGE_TRUNCATED") && request != null) {
+      return new Verdict(
+              "receive-too-small",
+              "A message came that was longer than its " + request.length() + " bytes.",
+              List.of(),
+              "Post receives that hold the longest message with that tag, or ask tagProbe for its"
+                  + " length first. 'verbscope trace' shows the sends with their lengths and tags.")
+          .blaming(process.source());
+    }
+    if (!endpoint.isEndpoint() || !(hasLostItsPeer() || ofConnecting() != null)) {
       return Verdict.open(
               "The cause was not determined.",
               "'verbscope trace' shows the requests around it, with their lengths and tags.")
-          .blaming(name);
+          .distinguishedBy(name);
     }
     // A reset comes from the peer's host, so the path was whole.
     Downtime downtime =
         new Downtime(
             status == RESET ? List.of() : outages(), waitingSince(), failure.end(), clocks);
-    Verdict verdict = downtime.ifProven();
-    if (verdict == null && peer != null && peersEndpoints.stream().noneMatch(this::failedFirst)) {
-      verdict = peerGone(peer);
+    List<Supplier<@Nullable Verdict>> causes =
+        List.of(
+            () -> onOneOfSeveralLinks(downtime.ifProven()),
+            this::peerGone,
+            this::ofConnecting,
+            this::refusedAccess,
+            this::loss,
+            () -> onOneOfSeveralLinks(downtime.ifNoticedAtAll()));
+    for (Supplier<@Nullable Verdict> cause : causes) {
+      Verdict verdict = cause.get();
+      if (verdict != null) {
+        return verdict;
+      }
     }
-    verdict = verdict != null || status == RESET ? verdict : loss();
-    verdict = verdict != null ? verdict : downtime.ifNoticedAtAll();
-    return verdict != null ? verdict : open();
+    return open();
+  }
+
+  /**
+   * Whether an ordinary end explains it: its own close, or the close or exit of its peer. With work
+   * in flight that is still a fault.
+   */
+  boolean isOrdinaryEnd() {
+    if (beganFirst(endpoint.end())) {
+      return true;
+    }
+    if (peer != null) {
+      return closeOf(peer) != null
+          || exitedThen(peer.process())
+          || peersEndpoints.stream().anyMatch(other -> isAtThatTime(other.end()));
+    }
+    List<ProcessTrace> candidates = trace.ucxPeers().candidatesOf(endpoint);
+    return !candidates.isEmpty() && candidates.stream().allMatch(ProcessTrace::exited);
+  }
+
+  /** For a peer that is known to be gone: whether it went without closing its end or exiting. */
+  boolean hasPeerDied() {
+    return peer == null || (!peer.process().exited() && closeOf(peer) == null);
+  }
+
+  /** Whether the connection's other end lost work, and so has the finding. */
+  boolean isToldByItsPeer() {
+    return peersEndpoints.stream()
+        .anyMatch(other -> other.hasLostWork() && isAtThatTime(other.firstSignOfFailure()));
+  }
+
+  private boolean exitedThen(ProcessTrace other) {
+    Sighting exit = other.exit();
+    return exit != null
+        && (beganFirst(exit) || (isAtThatTime(exit) && !clocks.precedes(failure, exit)));
+  }
+
+  private boolean isAtThatTime(@Nullable Sighting record) {
+    return record != null
+        && Math.abs(clocks.aligned(record.start()) - clocks.aligned(failure.start()))
+            <= RESET_WITHIN_NANOS;
+  }
+
+  // One failed lane ends an endpoint, but which of the ports it used is not recorded.
+  private @Nullable Verdict onOneOfSeveralLinks(@Nullable Verdict portDown) {
+    if (portDown == null || ends().stream().allMatch(end -> linksOf(end).size() <= 1)) {
+      return portDown;
+    }
+    return portDown
+        .explainedBy(
+            portDown.reason()
+                + " UCX may use several ports, and this is likely one of the endpoint's.",
+            portDown.evidence())
+        .inferred();
+  }
+
+  private @Nullable Verdict refusedAccess() {
+    return peer == null || status != RESET
+        ? null
+        : new UcxAccess(peer.process(), failure, clocks).among(endpoint.unconfirmedAccesses());
   }
 
   private Stamp waitingSince() {
@@ -106,16 +202,10 @@ final class UcxCause {
       List<String> links = linksOf(end);
       Predicate<Outage> isRuledOut =
           outage -> workedAfter(outage) || crossings.beganAfter(failure.end(), outage, end);
-      List<Outage> outages =
-          links.stream()
-              .map(
-                  link ->
-                      Links.outage(end, link, waitingSince(), failure.end(), clocks, isRuledOut))
-              .filter(Objects::nonNull)
-              .toList();
-      if (outages.size() == links.size()) {
-        all.addAll(outages);
-      }
+      links.stream()
+          .map(link -> Links.outage(end, link, waitingSince(), failure.end(), clocks, isRuledOut))
+          .filter(Objects::nonNull)
+          .forEach(all::add);
     }
     return all;
   }
@@ -129,35 +219,57 @@ final class UcxCause {
     return last.is(UcpRequest.GET) || !Links.lastedUntil(outage, last.post().start(), clocks);
   }
 
-  private @Nullable Verdict peerGone(UcxPeers.Peer other) {
-    Sighting close = closeOf(other);
-    UcxRequest last = endpoint.lastSuccess();
-    Sighting lastRecord = requireNonNull(other.process().last());
-    boolean answeredLater =
-        last != null
-            && status != RESET
-            && !other.process().exited()
-            && clocks.areApart(lastRecord.start(), last.post().start(), SLACK_NANOS);
-    Evidence reset =
-        status == RESET && close == null
-            ? Evidence.of(
-                failure, "the connection was reset, which the peer's recording has no call for")
-            : null;
-    Verdict exited = answeredLater ? null : Fates.exited(other.process(), failure, reset, clocks);
+  private @Nullable Verdict peerGone() {
+    if (peer == null) {
+      List<Verdict> killed =
+          trace.ucxPeers().candidatesOf(endpoint).stream()
+              .map(this::killed)
+              .filter(Objects::nonNull)
+              .toList();
+      return killed.size() == 1 ? killed.getFirst() : null;
+    }
+    if (peersEndpoints.stream().anyMatch(this::failedFirst)) {
+      return null;
+    }
+    Sighting close = closeOf(peer);
+    ProcessTrace other = peer.process();
+    Verdict exited =
+        answeredAfterTheEndOf(other) ? null : Fates.exited(other, failure, null, clocks);
     if (exited != null || close == null) {
-      return exited;
+      return exited != null ? exited : killed(other);
     }
     return new Verdict(
-        "closed-by-peer",
-        other.process().source() + " had closed its end, after no failure of its own.",
-        List.of(Evidence.withStack(close, close.event().type().title() + " ended it")),
-        "Close only once both ends are done: agree on it, flush, and keep the worker progressing"
-            + " until the peer has closed too. Start from that stack.");
+            "closed-by-peer",
+            other.source() + " had closed its end, after no failure of its own.",
+            List.of(Evidence.withStack(close, close.event().type().title() + " ended it")),
+            "Close only once both ends are done: agree on it, flush, and keep the worker"
+                + " progressing until the peer has closed too. Start from that stack.")
+        .blaming(other.source());
+  }
+
+  private @Nullable Verdict killed(ProcessTrace other) {
+    return answeredAfterTheEndOf(other)
+        ? null
+        : Fates.likelyKilled(
+            other,
+            UcxErrorRule.signOf(endpoint),
+            status == RESET ? RESET_WITHIN_NANOS : TIMEOUT_WITHIN_NANOS,
+            clocks);
+  }
+
+  /** Then its recording only ends early. */
+  private boolean answeredAfterTheEndOf(ProcessTrace other) {
+    UcxRequest last = endpoint.lastSuccess();
+    return last != null
+        && status != RESET
+        && !other.exited()
+        && clocks.areApart(requireNonNull(other.last()).start(), last.post().start(), SLACK_NANOS);
   }
 
   /** The call that ended the peer's worker, or the last of its endpoints to this one. */
   private @Nullable Sighting closeOf(UcxPeers.Peer other) {
-    UcxObject worker = other.worker();
+    UcxObject worker =
+        peersEndpoints.size() == 1 ? peersEndpoints.getFirst().worker() : other.worker();
     List<Sighting> closes =
         peersEndpoints.stream()
             .map(UcxObject::end)
@@ -175,7 +287,7 @@ final class UcxCause {
   }
 
   private @Nullable Verdict loss() {
-    if (!peerOutlastedIt() || endpoint.lastSuccess() == null) {
+    if (status == RESET || !peerOutlastedIt() || endpoint.lastSuccess() == null) {
       return null;
     }
     List<Evidence> evidence = new ArrayList<>();
@@ -189,19 +301,21 @@ final class UcxCause {
     if (evidence.isEmpty()) {
       return null;
     }
-    return new Verdict(
-        "packet-loss",
-        "Packets were being lost and sent again, while the peer was running with its end open.",
-        evidence,
-        Links.lossAdvice(
-                process.source().manifest().host(),
-                requireNonNull(peer).process().source().manifest().host())
-            + " A higher UCX_RC_TIMEOUT or UCX_RC_RETRY_COUNT rides out short bursts.");
+    Verdict verdict =
+        new Verdict(
+            "packet-loss",
+            "Packets were being lost and sent again, while the peer was running with its end open.",
+            evidence,
+            Links.lossAdvice(
+                    process.source().manifest().host(),
+                    requireNonNull(peer).process().source().manifest().host())
+                + " A higher UCX_RC_TIMEOUT or UCX_RC_RETRY_COUNT rides out short bursts.");
+    return flows.isEmpty() ? verdict.inferred() : verdict;
   }
 
   private Verdict open() {
     List<Evidence> counters = new ArrayList<>();
-    for (Counters meaning : List.of(Counters.TIMEOUT, Counters.SEQUENCE, Counters.NOT_READY)) {
+    for (Counters meaning : List.of(Counters.TIMEOUT, Counters.LOSS, Counters.NOT_READY)) {
       counters.addAll(
           Links.evidenceOf(
               Links.rises(
@@ -212,25 +326,63 @@ final class UcxCause {
                   failure.end(),
                   clocks)));
     }
-    Verdict open;
-    if (peer == null) {
-      open =
-          Verdict.open(
-              "Only the peer's recording can say why, and no input is known to be that.",
-              "Run the peer under the agent too, and give both recordings to diagnose.");
-    } else if (!peer.process().exited()
-        && !clocks.precedes(failure, requireNonNull(peer.process().last()))) {
-      open = Fates.endsTooSoon(peer.process());
-    } else {
-      open =
-          Verdict.open(
-              peerOutlastedIt()
-                  ? "The peer was running, with its end open."
-                  : "The recordings do not prove which end gave up first.",
-              "Check that the peer keeps progressing its worker, and the path between the hosts:"
-                  + " drops, firewalls and the MTU.");
+    List<Suspect> suspects = new ArrayList<>();
+    String reason = suspectThePeer(suspects);
+    boolean overRdma = new UcxSettings(process).mayUseRdma();
+    if (status == RESET && overRdma && !endpoint.unconfirmedAccesses().isEmpty()) {
+      String settle =
+          peer == null
+              ? RECORD_THE_PEER
+              : "UCX reports a remote access error as a reset: check that the key is that of the"
+                  + " memory at that address. UCX_LOG_LEVEL=diag prints the device's own error.";
+      suspects.add(new Suspect("rkey-deregistered", settle));
+      suspects.add(new Suspect("out-of-bounds", settle));
     }
-    return new Verdict(null, open.reason(), counters, open.advice());
+    if (status != RESET && !staysOnTheHost()) {
+      String host = process.source().manifest().host();
+      String other = peer == null ? "its peer" : peer.process().source().manifest().host();
+      suspects.add(
+          counters.isEmpty() ? suspects.size() : 0,
+          new Suspect("packet-loss", Links.lossAdvice(host, other)));
+    }
+    return Verdict.suspecting(reason, counters, suspects);
+  }
+
+  /** Returns what is known of it. */
+  private String suspectThePeer(List<Suspect> suspects) {
+    if (peer == null) {
+      suspects.add(new Suspect(Fates.PEER_EXITED, RECORD_THE_PEER));
+      suspects.add(new Suspect("closed-by-peer", RECORD_THE_PEER));
+      return "Only the peer's recording can say why, and no input is known to be that.";
+    }
+    if (!peer.process().exited()
+        && !clocks.precedes(failure, requireNonNull(peer.process().last()))) {
+      Verdict early = Fates.endsTooSoon(peer.process());
+      suspects.add(new Suspect(Fates.PEER_EXITED, early.advice()));
+      return early.reason();
+    }
+    String peersName = peer.process().source().toString();
+    suspects.add(
+        status == RESET
+            ? new Suspect(
+                "closed-by-peer", "Look at what " + peersName + " did and logged at that time.")
+            : new Suspect(
+                "not-progressing", "Check that " + peersName + " keeps progressing its worker."));
+    return peerOutlastedIt()
+        ? "The peer was running, and had made no call to close its end."
+        : "The recordings do not prove which end gave up first.";
+  }
+
+  // An RDMA port may be cabled to another one of the same host.
+  private boolean staysOnTheHost() {
+    UcxSettings settings = new UcxSettings(process);
+    String address = endpoint.peerAddress();
+    boolean isLocal =
+        peer != null
+            ? peer.process().source().sharesClockWith(process.source())
+            : settings.links().equals(List.of("lo"))
+                || (address != null && UcxConnecting.isLoopback(address));
+    return isLocal && !settings.mayUseRdma();
   }
 
   private boolean peerOutlastedIt() {
@@ -258,17 +410,7 @@ final class UcxCause {
     return peer == null ? List.of(process) : List.of(process, peer.process());
   }
 
-  /** Those that its settings let UCX use. Which of them an endpoint took is not recorded. */
-  static List<String> linksOf(ProcessTrace end) {
-    String named = end.machine().setting("UCX_NET_DEVICES");
-    if (named != null && !named.equals("all") && !named.startsWith("^")) {
-      return List.of(named.split(",", -1));
-    }
-    String transports = Objects.requireNonNullElse(end.machine().setting("UCX_TLS"), "all");
-    boolean mayUseVerbs =
-        Stream.of(transports.split(",", -1)).anyMatch(name -> name.matches("all|ib|(rc|ud|dc).*"));
-    return end.machine().links().stream()
-        .filter(link -> mayUseVerbs && link.contains(":"))
-        .toList();
+  private static List<String> linksOf(ProcessTrace end) {
+    return new UcxSettings(end).links();
   }
 }

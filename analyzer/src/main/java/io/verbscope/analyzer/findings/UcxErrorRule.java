@@ -2,6 +2,7 @@ package io.verbscope.analyzer.findings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbscope.analyzer.findings.Finding.Severity;
 import io.verbscope.analyzer.flows.Flow;
 import io.verbscope.analyzer.flows.Wire;
 import io.verbscope.analyzer.input.Sighting;
@@ -11,14 +12,16 @@ import io.verbscope.analyzer.trace.QueuePair;
 import io.verbscope.analyzer.ucx.UcxObject;
 import io.verbscope.analyzer.ucx.UcxRequest;
 import io.verbscope.analyzer.ucx.UcxTrace;
+import io.verbscope.events.Event;
 import io.verbscope.events.FieldText;
+import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
 import io.verbscope.events.catalog.UcxConnectionEvents.EndpointError;
-import io.verbscope.events.catalog.UcxWorkEvents.UcpRequest;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** {@code ucx-error}: each endpoint or worker on which something failed. */
@@ -27,57 +30,117 @@ final class UcxErrorRule implements Rule {
   private static final Set<String> SHARED_CAUSES =
       Set.of("peer-exited", "port-down", "packet-loss");
 
+  private static final Set<String> REFUSALS = Set.of("rkey-deregistered", "out-of-bounds");
+  private static final long TOGETHER_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   @Override
   public void examine(Diagnosis diagnosis) {
     List<UcxTrace> all = diagnosis.trace().ucx();
     for (ProcessTrace process : diagnosis.trace().processes()) {
       for (UcxObject object : process.ucx().objects()) {
-        if (object.firstSignOfFailure() != null) {
-          diagnosis.report(failed(process, object, UcxTrace.peerOf(object, all), diagnosis));
+        Draft draft =
+            object.firstSignOfFailure() == null ? null : failed(process, object, all, diagnosis);
+        if (draft != null) {
+          diagnosis.report(draft);
         }
       }
-      for (Sighting error : process.ucx().strayErrors()) {
-        Evidence sign =
-            Evidence.withStack(
-                error, error.event().type().title() + " " + FieldText.allOf(error.event()));
-        Verdict verdict =
-            Verdict.open(
-                "", "UCX_LOG_LEVEL=info makes UCX say which transports and devices it tried.");
-        diagnosis.report(
-            new Draft(
-                KIND,
-                process.source(),
-                "In " + error.source() + ", UCX reported a failure: " + sign.summary() + ".",
-                sign,
-                verdict.blaming(error.event().type())));
-      }
+      process.ucx().strayErrors().forEach(error -> diagnosis.report(stray(process, error)));
     }
   }
 
-  private static Draft failed(
-      ProcessTrace process, UcxObject object, @Nullable String peer, Diagnosis diagnosis) {
-    List<Evidence> evidence = evidenceOf(object);
-    Sighting first = requireNonNull(object.firstSignOfFailure());
-    Evidence sign =
-        evidence.stream().filter(item -> first.equals(item.sighting())).findFirst().orElseThrow();
-    String symptom = whatFailed(object) + (peer == null ? "" : " Its peer is " + peer + ".");
+  private static Draft stray(ProcessTrace process, Sighting error) {
+    Event event = error.event();
+    Evidence sign = Evidence.withStack(error, event.type().title() + " " + FieldText.allOf(event));
+    Verdict verdict =
+        event.is(CreateEndpoint.TYPE) && event.has(CreateEndpoint.STATUS)
+            ? UcxConnecting.ofCreation(process, FieldText.of(event, CreateEndpoint.STATUS))
+            : Verdict.open(
+                "", "UCX_LOG_LEVEL=info makes UCX say which transports and devices it tried.");
+    return new Draft(
+        KIND,
+        process.source(),
+        "In " + error.source() + ", UCX reported a failure: " + sign.summary() + ".",
+        sign,
+        verdict.distinguishedBy(event.type()));
+  }
+
+  /** Null if it did no harm, and an ordinary end or its peer's finding explains it. */
+  private static @Nullable Draft failed(
+      ProcessTrace process, UcxObject object, List<UcxTrace> all, Diagnosis diagnosis) {
     List<Flow> flows = flowsUnder(process, object, diagnosis.wire());
-    Verdict verdict = new UcxCause(process, object, flows, diagnosis).find();
-    if (!onlySawItsPeerGo(object)) {
+    UcxCause cause = new UcxCause(process, object, flows, diagnosis);
+    UcxObject lane = cause.hasLostItsPeer() ? endpointThatFailedWith(object, process) : null;
+    Verdict verdict =
+        lane == null ? cause.find() : new UcxCause(process, lane, List.of(), diagnosis).find();
+    Severity severity = severityOf(process, object, cause, verdict);
+    if (severity == null) {
+      return null;
+    }
+    String peer = UcxTrace.peerOf(object, all);
+    String symptom = whatFailed(object) + (peer == null ? "" : " Its peer is " + peer + ".");
+    if (severity == Severity.INFO) {
+      symptom +=
+          " No work was in flight on it, so this is also how it looks when the peer ends first.";
+    } else {
       flows.forEach(diagnosis::tell);
       Draft beneath = findingBeneath(process, object, diagnosis);
-      if (beneath != null) {
-        verdict = restingOn(beneath, verdict);
-      }
-      return new Draft(KIND, object, symptom, sign, verdict)
-          .with(evidence)
-          .with(flows.isEmpty() ? List.of() : Packets.of(requireNonNull(flows.getFirst().open())));
+      verdict = beneath == null ? verdict : restingOn(beneath, verdict);
     }
-    String harmless =
-        " Nothing was in flight on it, so this is also how it looks when the peer closes first.";
-    return new Draft(KIND, object, symptom + harmless, sign, verdict)
-        .with(evidence)
-        .as(Finding.Severity.INFO);
+    return new Draft(KIND, object, symptom, signOf(object), verdict)
+        .with(evidenceOf(object))
+        .with(flows.isEmpty() ? List.of() : Packets.of(requireNonNull(flows.getFirst().open())))
+        .as(severity);
+  }
+
+  private static @Nullable Severity severityOf(
+      ProcessTrace process, UcxObject object, UcxCause cause, Verdict verdict) {
+    if (cause.ofConnecting() != null) {
+      return connectedLater(object, process) ? Severity.WARNING : Severity.ERROR;
+    }
+    if (object.hasLostWork()
+        || !cause.hasLostItsPeer()
+        || REFUSALS.contains(String.valueOf(verdict.cause()))) {
+      return Severity.ERROR;
+    }
+    if (Fates.PEER_EXITED.equals(verdict.cause()) && cause.hasPeerDied()) {
+      return Severity.ERROR;
+    }
+    if (cause.isOrdinaryEnd() || cause.isToldByItsPeer()) {
+      return null;
+    }
+    return verdict.cause() == null ? Severity.INFO : Severity.WARNING;
+  }
+
+  private static boolean connectedLater(UcxObject failed, ProcessTrace process) {
+    return failed.peerAddress() != null
+        && process.ucx().objects().stream()
+            .anyMatch(
+                other ->
+                    other.index() > failed.index()
+                        && other.lastSuccess() != null
+                        && Objects.equals(other.peerAddress(), failed.peerAddress()));
+  }
+
+  /** A worker's flush or receive fails with the status of an endpoint, and does not say which. */
+  private static @Nullable UcxObject endpointThatFailedWith(
+      UcxObject worker, ProcessTrace process) {
+    long time = requireNonNull(worker.firstSignOfFailure()).event().time();
+    return process.ucx().objects().stream()
+        .filter(other -> worker.equals(other.worker()) && other.firstSignOfFailure() != null)
+        .filter(
+            other ->
+                Math.abs(requireNonNull(other.firstSignOfFailure()).event().time() - time)
+                    <= TOGETHER_NANOS)
+        .findFirst()
+        .orElse(null);
+  }
+
+  static Evidence signOf(UcxObject object) {
+    Sighting first = requireNonNull(object.firstSignOfFailure());
+    return evidenceOf(object).stream()
+        .filter(item -> first.equals(item.sighting()))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** That of an error on one of its queue pairs, which UCX had polled before it gave up. */
@@ -104,15 +167,18 @@ final class UcxErrorRule implements Rule {
     if (own.cause() != null) {
       List<Evidence> evidence = new ArrayList<>(own.evidence());
       evidence.add(beneath.sign);
-      return new Verdict(
-          own.cause(), pointer + " " + own.reason(), evidence, own.advice(), own.culprit());
+      return own.explainedBy(pointer + " " + own.reason(), evidence);
     }
+    boolean isShared = cause != null && SHARED_CAUSES.contains(cause);
     return new Verdict(
-        cause != null && SHARED_CAUSES.contains(cause) ? cause : null,
+        isShared ? cause : null,
         pointer,
         List.of(beneath.sign),
         "Start from that finding.",
-        beneath.fault().toString());
+        Fates.PEER_EXITED.equals(cause) ? beneath.verdict.identity() : beneath.fault().toString(),
+        beneath.culprit(),
+        beneath.verdict.basis(),
+        beneath.verdict.suspects());
   }
 
   /**
@@ -141,7 +207,7 @@ final class UcxErrorRule implements Rule {
               "the error handler got "
                   + UcxRequest.describe(statusOf(error))
                   + ", with "
-                  + Words.count(object.inFlightAtError(), "request")
+                  + Words.count(object.workAtError(), "request")
                   + " in flight"));
     }
     if (request != null) {
@@ -178,19 +244,6 @@ final class UcxErrorRule implements Rule {
         + " failed with "
         + UcxRequest.describe(requireNonNull(request.status()))
         + after;
-  }
-
-  // Whichever end closes second finds the connection reset.
-  private static boolean onlySawItsPeerGo(UcxObject endpoint) {
-    UcxRequest request = endpoint.firstFailure();
-    Sighting error = endpoint.error();
-    boolean onlyItsClose =
-        request == null
-            || (request.is(UcpRequest.CLOSE) && Objects.equals(request.status(), UcxCause.RESET));
-    return onlyItsClose
-        && (error == null
-            || (statusOf(error) == UcxCause.RESET
-                && endpoint.inFlightAtError() <= (request == null ? 0 : 1)));
   }
 
   static long statusOf(Sighting handlerCall) {

@@ -13,6 +13,7 @@ import io.verbscope.events.Field;
 import io.verbscope.events.FieldText;
 import io.verbscope.events.Format;
 import io.verbscope.events.catalog.WorkEvents.PostSend;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +114,17 @@ public final class Words {
         + " of "
         + Objects.requireNonNullElse(failed.queuePair(), failed.call().source())
         + " failed"
-        + (failed.errno().isEmpty() ? "." : " with " + failed.errno() + ".");
+        + outcomeOf(failed.event())
+        + ".";
+  }
+
+  /** Such as " with ENOMEM", by a call's errno or else UCX's status; empty if it has neither. */
+  static String outcomeOf(Event call) {
+    return call.type().fields().stream()
+        .filter(field -> call.has(field) && List.of("errno", "status").contains(field.name()))
+        .findFirst()
+        .map(field -> " with " + FieldText.of(call, field))
+        .orElse("");
   }
 
   /** A draft about a failed call, which is a warning if a later try succeeded. */

@@ -39,6 +39,7 @@ public final class Machine {
   private final Deque<Pause> pauses = new ArrayDeque<>();
   private final Deque<Pause> shortPauses = new ArrayDeque<>();
   private final Deque<Rise> rises = new ArrayDeque<>();
+  private final Map<String, UsualRate> rates = new HashMap<>();
   private @Nullable Sighting pinned;
   private @Nullable Sighting heartbeat;
 
@@ -132,7 +133,7 @@ public final class Machine {
     return List.copyOf(shortPauses);
   }
 
-  /** The latest ones. */
+  /** The latest ones that stood out from their counter's usual rate. */
   public List<Rise> rises(Counters meaning) {
     return rises.stream().filter(rise -> rise.meaning() == meaning).toList();
   }
@@ -148,12 +149,20 @@ public final class Machine {
 
   private void counted(Sighting sample) {
     Event event = sample.event();
-    if (event.has(PortCounter.INCREASE) && event.has(PortCounter.PORT)) {
-      Counters meaning = Counters.of(event.text(PortCounter.NAME));
-      if (meaning != null) {
-        String link = link(event.text(PortCounter.DEVICE), event.get(PortCounter.PORT));
-        keepLatest(rises, new Rise(sample, link, meaning));
-      }
+    Driver.Counter counter = Driver.counterNamed(event.text(PortCounter.NAME));
+    if (counter == null || !event.has(PortCounter.PORT)) {
+      return;
+    }
+    String link = link(event.text(PortCounter.DEVICE), event.get(PortCounter.PORT));
+    long within = Objects.requireNonNullElse(event.find(PortCounter.WITHIN_NS), 0L);
+    UsualRate usual =
+        rates.computeIfAbsent(
+            link + " " + event.text(PortCounter.NAME), _ -> new UsualRate(event.time() - within));
+    Long increase = event.find(PortCounter.INCREASE);
+    if (increase != null
+        && usual.add(event.time(), within, increase)
+        && increase >= counter.driver().leastRise(counter.meaning())) {
+      keepLatest(rises, new Rise(sample, link, counter.meaning(), counter.driver()));
     }
   }
 

@@ -7,7 +7,7 @@ import io.verbscope.events.catalog.HostEvents.PortCounter;
 import java.util.Objects;
 
 /** A port's counter rose between two samples. It counts for every process that uses the port. */
-public record Rise(Sighting sample, String link, Counters meaning) {
+public record Rise(Sighting sample, String link, Counters meaning, Driver driver) {
   /** The sample before. */
   public Stamp earliest() {
     return sample

@@ -1,9 +1,11 @@
 package io.verbscope.analyzer.output;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.verbscope.analyzer.findings.Culprit;
 import io.verbscope.analyzer.findings.Evidence;
 import io.verbscope.analyzer.findings.Finding;
 import io.verbscope.analyzer.findings.PostMortem;
+import io.verbscope.analyzer.findings.Suspect;
 import io.verbscope.analyzer.flows.Shot;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.trace.Failure;
@@ -12,6 +14,8 @@ import io.verbscope.events.catalog.PacketEvents;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Findings as one JSON object. */
 public final class FindingsJson {
@@ -37,6 +41,16 @@ public final class FindingsJson {
     json.writeStartObject();
     json.writeStringField("kind", finding.kind());
     json.writeStringField("cause", finding.cause());
+    json.writeStringField("basis", Objects.toString(finding.basis(), null));
+    culprit(finding.culprit(), json);
+    json.writeArrayFieldStart("suspects");
+    for (Suspect suspect : finding.suspects()) {
+      json.writeStartObject();
+      json.writeStringField("cause", suspect.cause());
+      json.writeStringField("settle", suspect.settle());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
     json.writeStringField("severity", finding.severity().toString());
     json.writeStringField("summary", finding.summary());
     json.writeNumberField("count", finding.count());
@@ -62,6 +76,24 @@ public final class FindingsJson {
     }
     json.writeEndArray();
     json.writeStringField("advice", finding.advice());
+    json.writeEndObject();
+  }
+
+  private static void culprit(@Nullable Culprit culprit, JsonGenerator json) throws IOException {
+    if (culprit == null) {
+      json.writeNullField("culprit");
+      return;
+    }
+    json.writeObjectFieldStart("culprit");
+    if (culprit.process() == null) {
+      json.writeStringField("host", culprit.host());
+      json.writeNullField("process");
+      json.writeNullField("pid");
+    } else {
+      Json.process(json, culprit.process());
+    }
+    json.writeStringField("device", culprit.device());
+    json.writeObjectField("port", culprit.port());
     json.writeEndObject();
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.verbscope.analyzer.findings.Evidence;
 import io.verbscope.analyzer.findings.Finding;
 import io.verbscope.analyzer.findings.PostMortem;
+import io.verbscope.analyzer.findings.Suspect;
 import io.verbscope.analyzer.findings.Words;
 import io.verbscope.analyzer.flows.Shot;
 import io.verbscope.analyzer.input.Sighting;
@@ -41,7 +42,7 @@ public final class FindingsText {
     Silence.explain(result.trace(), terminal);
   }
 
-  /** Says what was looked at and what no rule judges, so that silence is not taken for health. */
+  /** Says what was looked at, so that silence is not taken for health. */
   public static String closingWords(PostMortem result) {
     List<ProcessTrace> processes = result.trace().processes();
     StringJoiner read = new StringJoiner(" and ", " in ", ".");
@@ -64,16 +65,7 @@ public final class FindingsText {
               + (processes.size() == 1 ? "it" : late + " of them")
               + ", and saw nothing before.";
     }
-    StringJoiner rest =
-        new StringJoiner(", ", " Not diagnosed: ", "; see 'verbscope events --errors'.")
-            .setEmptyValue("");
-    if (result.undiagnosedFailures() > 0) {
-      rest.add(Words.count(result.undiagnosedFailures(), "call") + " that failed");
-    }
-    if (result.undiagnosedUnreturned() > 0) {
-      rest.add(Words.count(result.undiagnosedUnreturned(), "call") + " that never returned");
-    }
-    return words + rest;
+    return words;
   }
 
   /** Such as "error: no-response, cause peer-exited (500 times)". */
@@ -82,6 +74,7 @@ public final class FindingsText {
         + ": "
         + finding.kind()
         + (finding.cause() == null ? "" : ", cause " + finding.cause())
+        + (finding.basis() == Finding.Basis.INFERENCE ? " (likely)" : "")
         + (finding.count() == 1 ? "" : " (" + finding.count() + " times)");
   }
 
@@ -137,6 +130,21 @@ public final class FindingsText {
     return sentences;
   }
 
+  /** Its culprit and its suspects, a sentence each. */
+  public static List<String> leadsOf(Finding finding) {
+    List<String> sentences = new ArrayList<>();
+    if (finding.culprit() != null) {
+      sentences.add("Culprit: " + finding.culprit());
+    }
+    if (!finding.suspects().isEmpty()) {
+      sentences.add(
+          finding.suspects().stream()
+              .map(Suspect::cause)
+              .collect(Collectors.joining(", ", "Suspects, the likeliest first: ", "")));
+    }
+    return sentences;
+  }
+
   private void overview(List<Finding> findings) throws IOException {
     int width = findings.stream().mapToInt(finding -> titleOf(finding).length()).max().orElse(0);
     for (Finding finding : findings) {
@@ -166,6 +174,9 @@ public final class FindingsText {
     }
     otherPlaces(finding);
     terminal.line("");
+    for (String sentence : leadsOf(finding)) {
+      terminal.wrapped("  ", sentence);
+    }
     terminal.wrapped("  ", "Advice: " + finding.advice(), Colour.HEADING);
     terminal.line("");
   }

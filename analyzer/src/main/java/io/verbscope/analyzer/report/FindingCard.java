@@ -5,6 +5,7 @@ import io.verbscope.analyzer.findings.Finding;
 import io.verbscope.analyzer.output.FindingsText;
 import io.verbscope.analyzer.output.Terminal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A finding, as the page shows it. */
@@ -31,11 +32,15 @@ record FindingCard(
     return new FindingCard(
         finding.severity(),
         finding.kind(),
-        finding.cause(),
+        finding.basis() == Finding.Basis.INFERENCE
+            ? finding.cause() + " (likely)"
+            : finding.cause(),
         Terminal.timeOfDay(finding.affected().getFirst().sign().epochNanos()),
         finding.summary(),
         Part.of(finding.evidence(), FindingCard::itemOf, EVIDENCE_BYTES),
-        FindingsText.consequencesOf(finding),
+        Stream.of(FindingsText.consequencesOf(finding), FindingsText.leadsOf(finding))
+            .flatMap(List::stream)
+            .toList(),
         finding.advice(),
         Part.of(finding.affected(), place -> placeOf(place, connections), PLACES_BYTES));
   }

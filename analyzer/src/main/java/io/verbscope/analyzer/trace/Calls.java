@@ -3,17 +3,13 @@ package io.verbscope.analyzer.trace;
 import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.events.Event;
 import io.verbscope.events.EventType;
-import io.verbscope.events.Field;
 import io.verbscope.events.catalog.ResolutionEvents.AcmResolution;
 import io.verbscope.events.catalog.ResolutionEvents.GetAddressInfo;
-import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
-import io.verbscope.events.catalog.UcxWorkEvents.UcpRequest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -27,19 +23,14 @@ public final class Calls {
   private final List<Sighting> slowResolutions = new ArrayList<>();
   private final Map<String, Sighting> limits = new HashMap<>();
   private final Map<String, Sighting> gids = new HashMap<>();
+  private final Map<Integer, Long> lastSuccesses = new HashMap<>();
   private long count;
-  private long failures;
   private long firstWork = Long.MAX_VALUE;
   private long lastWork = Long.MIN_VALUE;
 
   /** Counting each work request and completion as one. */
   public long count() {
     return count;
-  }
-
-  /** How many returned a failure. One that brought an error completion or event is not one. */
-  public long failures() {
-    return failures;
   }
 
   /** The first control-path calls that failed, and error events. */
@@ -75,14 +66,9 @@ public final class Calls {
     return lastWork;
   }
 
-  /** Whether it is among those that {@link #failures} counts. */
-  public static boolean isFailure(Event event) {
-    // JUCX's failed requests and endpoints have their status in place of an errno.
-    return event.failed()
-        && event.type().isCall()
-        && !event.is(UcpRequest.TYPE)
-        && !event.is(CreateEndpoint.TYPE)
-        && !Objects.equals(event.find(Field.ERRNO), 0L);
+  /** Whether a call of the same kind succeeded after this one, on any object. */
+  public boolean succeededAfter(Event call) {
+    return lastSuccesses.getOrDefault(call.type().family(), Long.MIN_VALUE) > call.time();
   }
 
   void accept(Sighting sighting) {
@@ -93,7 +79,6 @@ public final class Calls {
     }
     if (event.type().isCall()) {
       count++;
-      failures += isFailure(event) ? 1 : 0;
       if (event.isEntry() && unreturned.size() < MOST_KEPT) {
         unreturned.add(sighting);
       }
@@ -107,6 +92,7 @@ public final class Calls {
   void succeeded(Sighting call) {
     Event event = call.event();
     failed.succeeded(call);
+    lastSuccesses.put(event.type().family(), event.time());
 
     boolean resolves = event.is(AcmResolution.TYPE) || event.is(GetAddressInfo.TYPE);
     if (resolves && event.duration() >= SLOW_NANOS && slowResolutions.size() < MOST_KEPT) {

@@ -64,12 +64,26 @@ public final class UcxPeers {
       Peer back = peers.get(other);
       if (back != null
           && back.process().source().equals(endpoint.source())
-          && Objects.equals(back.worker(), endpoint.worker())
-          && Objects.equals(other.worker(), requireNonNull(peer).worker())) {
+          && Objects.equals(back.worker(), knownWorkerOf(endpoint))
+          && Objects.equals(knownWorkerOf(other), requireNonNull(peer).worker())) {
         found.add(other);
       }
     }
     return found;
+  }
+
+  /** The recorded clients that a server's endpoint may lead to, where more than one fits. */
+  public List<ProcessTrace> candidatesOf(UcxObject endpoint) {
+    UcxTrace.Request request = endpoint.request();
+    return request == null || peers.containsKey(endpoint)
+        ? List.of()
+        : askersOf(endpoint, request).stream().map(Peer::process).distinct().toList();
+  }
+
+  // A client knows its server by the listener, and the endpoint may be another worker's.
+  private static @Nullable UcxObject knownWorkerOf(UcxObject endpoint) {
+    UcxTrace.Request request = endpoint.request();
+    return request == null ? endpoint.worker() : request.listener().worker();
   }
 
   private void joinClient(ProcessTrace process, UcxObject endpoint, Clocks clocks) {
@@ -107,6 +121,16 @@ public final class UcxPeers {
       return;
     }
     String host = FieldText.of(request.record().event(), ConnectionRequest.PEER_ADDRESS);
+    Set<Peer> asking = askersOf(endpoint, request);
+    // More requests than recorded clients: some are of a process that was not recorded.
+    if (asking.size() == 1
+        && request.listener().requestsFrom(host) <= countOf(request.listener(), asking)) {
+      peers.put(endpoint, asking.iterator().next());
+    }
+  }
+
+  private Set<Peer> askersOf(UcxObject endpoint, UcxTrace.Request request) {
+    String host = FieldText.of(request.record().event(), ConnectionRequest.PEER_ADDRESS);
     Set<Peer> asking = new HashSet<>();
     for (Map.Entry<ProcessTrace, UcxObject> client :
         clients.getOrDefault(request.listener(), List.of())) {
@@ -114,11 +138,7 @@ public final class UcxPeers {
         asking.add(new Peer(client.getKey(), client.getValue().worker()));
       }
     }
-    // More requests than recorded clients: some are of a process that was not recorded.
-    if (asking.size() == 1
-        && request.listener().requestsFrom(host) <= countOf(request.listener(), asking)) {
-      peers.put(endpoint, asking.iterator().next());
-    }
+    return asking;
   }
 
   private long countOf(UcxTrace.Listener listener, Set<Peer> asking) {
@@ -131,9 +151,10 @@ public final class UcxPeers {
       ProcessTrace server, UcxTrace.Listener listener, String host, UcxObject client) {
     long skew = server.source().sharesClockWith(client.source()) ? 0 : Trace.MAX_CLOCK_SKEW_NANOS;
     long asked = client.beginning().steadyNanos();
+    Sighting end = Objects.requireNonNullElse(listener.end(), requireNonNull(server.last()));
     boolean wasAlive =
         listener.creation().steadyNanos() <= asked + skew
-            && asked <= requireNonNull(server.last()).steadyNanos() + skew;
+            && asked <= end.steadyNanos() + skew;
     return wasAlive
         && (listener.host().equals(host) || Sockets.isWildcard(listener.host()))
         && isAt(server, host, client.source());

@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A worker or an endpoint: what requests are posted on. Tagged receives are the worker's. */
 public final class UcxObject {
+  private static final int MOST_UNCONFIRMED = 32;
+
   private final int index;
   private final boolean isEndpoint;
   private final long handle;
@@ -29,6 +32,7 @@ public final class UcxObject {
   private final Map<String, Long> operations = new LinkedHashMap<>();
   // Implicit puts and gets that no flush has ended yet.
   final Deque<UcxRequest> unflushed = new ArrayDeque<>();
+  private final Deque<UcxRequest> unconfirmed = new ArrayDeque<>();
   private @Nullable Sighting end;
   private @Nullable Sighting error;
   private @Nullable UcxRequest firstFailure;
@@ -36,7 +40,9 @@ public final class UcxObject {
   private UcxTrace.@Nullable Request request;
   private @Nullable UcxRequest lastSuccess;
   private long inFlight;
-  private long inFlightAtError;
+  private long workInFlight;
+  private long workAtError;
+  private boolean hasLostWork;
   private long failures;
 
   UcxObject(
@@ -118,9 +124,24 @@ public final class UcxObject {
     return failures;
   }
 
-  /** The requests that had not ended when the error handler was called. */
-  public long inFlightAtError() {
-    return inFlightAtError;
+  /**
+   * The {@linkplain UcxRequest#isWork work} that had not ended when the error handler was called.
+   */
+  public long workAtError() {
+    return workAtError;
+  }
+
+  /** Whether work failed, or was in flight when the endpoint did. */
+  public boolean hasLostWork() {
+    return hasLostWork || workAtError > 0;
+  }
+
+  /**
+   * The latest puts and gets up to its failure that the peer may have refused. A put can succeed
+   * here before it gets there.
+   */
+  public List<UcxRequest> unconfirmedAccesses() {
+    return List.copyOf(unconfirmed);
   }
 
   /** How many requests of each call it had. */
@@ -174,21 +195,40 @@ public final class UcxObject {
   void failed(Sighting handlerCall) {
     if (error == null) {
       error = handlerCall;
-      inFlightAtError = inFlight;
+      workAtError = workInFlight;
     }
   }
 
   void posted(UcxRequest posted) {
     posted.depth(++inFlight);
+    workInFlight += posted.isWork() ? 1 : 0;
+    if (posted.post().event().has(UcpRequest.REMOTE_ADDRESS)
+        && error == null
+        && firstFailure == null) {
+      if (unconfirmed.size() == MOST_UNCONFIRMED) {
+        unconfirmed.remove();
+      }
+      unconfirmed.add(posted);
+    }
     operations.merge(posted.operation(), 1L, Long::sum);
   }
 
   void finished(UcxRequest ended) {
     inFlight--;
+    workInFlight -= ended.isWork() ? 1 : 0;
+    hasLostWork |= ended.isWork() && ended.isFailure();
     if (ended.completion() != null
         && Objects.equals(ended.status(), UcxVocabulary.OK)
         && !ended.is(UcpRequest.CLOSE)) {
       lastSuccess = ended;
+      if (ended.isFlush()
+          || ended.is(UcpRequest.GET)
+          || ended.outcome() == UcxRequest.Outcome.FLUSHED) {
+        long posted = ended.post().event().time();
+        while (!unconfirmed.isEmpty() && unconfirmed.element().post().event().time() <= posted) {
+          unconfirmed.remove();
+        }
+      }
     }
     if (ended.isFailure()) {
       failures++;

@@ -12,11 +12,14 @@ import io.verbscope.events.catalog.UcxConnectionEvents.ConnectionRequest;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateListener;
 import io.verbscope.events.catalog.UcxConnectionEvents.DestroyEndpoint;
+import io.verbscope.events.catalog.UcxConnectionEvents.DestroyListener;
 import io.verbscope.events.catalog.UcxConnectionEvents.EndpointError;
 import io.verbscope.events.catalog.UcxConnectionEvents.QueryEndpoint;
 import io.verbscope.events.catalog.UcxConnectionEvents.QueryListener;
 import io.verbscope.events.catalog.UcxSetupEvents.CreateWorker;
 import io.verbscope.events.catalog.UcxSetupEvents.DestroyWorker;
+import io.verbscope.events.catalog.UcxSetupEvents.MapMemory;
+import io.verbscope.events.catalog.UcxSetupEvents.UnmapMemory;
 import io.verbscope.events.catalog.UcxSetupEvents.WorkerAddress;
 import io.verbscope.events.catalog.UcxVocabulary;
 import io.verbscope.events.catalog.UcxWorkEvents.UcpCompletion;
@@ -32,6 +35,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Replays one process's events, keeping its live handles, to build its {@link UcxTrace}. */
@@ -119,8 +123,18 @@ public final class UcxReplay {
       if (listener != null) {
         listener.port(event.get(QueryListener.LOCAL_PORT));
       }
+    } else if (event.is(DestroyListener.TYPE)) {
+      UcxTrace.Listener listener = listeners.get(event.find(DestroyListener.LISTENER));
+      if (listener != null) {
+        listener.ended(sighting);
+      }
     } else if (event.is(ConnectionRequest.TYPE) && event.has(ConnectionRequest.PEER_ADDRESS)) {
       asked(sighting);
+    } else if (event.is(MapMemory.TYPE)
+        && Stream.of(MapMemory.MEMH, MapMemory.ADDRESS, MapMemory.LENGTH).allMatch(event::has)) {
+      trace.map(sighting);
+    } else if (event.is(UnmapMemory.TYPE)) {
+      trace.unmap(sighting);
     } else if (event.is(QueryEndpoint.TYPE)) {
       endpoint(event.get(QueryEndpoint.EP), sighting)
           .queried(Sockets.in(event, QueryEndpoint.PEER_ADDRESS, QueryEndpoint.PEER_PORT));

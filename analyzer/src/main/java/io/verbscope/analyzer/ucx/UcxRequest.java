@@ -99,6 +99,16 @@ public final class UcxRequest {
     depth = inFlight;
   }
 
+  /**
+   * Whether something is lost if it fails. A receive that is posted ahead, a close, and an implicit
+   * request before its flush can all be left over at an ordinary end.
+   */
+  public boolean isWork() {
+    return !is(UcpRequest.CLOSE)
+        && !is(UcpRequest.STREAM_RECEIVE)
+        && (!isImplicit() || post.event().failed());
+  }
+
   boolean isImplicit() {
     return is(UcpRequest.IMPLICIT_PUT) || is(UcpRequest.IMPLICIT_GET);
   }

@@ -4,12 +4,17 @@ import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.events.FieldText;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateEndpoint;
 import io.verbscope.events.catalog.UcxConnectionEvents.CreateListener;
+import io.verbscope.events.catalog.UcxSetupEvents.MapMemory;
+import io.verbscope.events.catalog.UcxSetupEvents.UnmapMemory;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One process's workers and endpoints. */
@@ -22,12 +27,24 @@ public final class UcxTrace {
   /** A client's request to a listener. */
   public record Request(Listener listener, Sighting record) {}
 
+  /** Memory that peers may reach. {@code unmapping} is null while it is mapped. */
+  public record Mapping(Sighting mapping, @Nullable Sighting unmapping) {
+    public long address() {
+      return mapping.event().get(MapMemory.ADDRESS);
+    }
+
+    public long length() {
+      return mapping.event().get(MapMemory.LENGTH);
+    }
+  }
+
   /** Where a worker listens. */
   public static final class Listener {
     private final UcxObject worker;
     private final Sighting creation;
     private final Map<String, Long> requests = new HashMap<>();
     private long port;
+    private @Nullable Sighting end;
 
     Listener(UcxObject worker, Sighting creation, long port) {
       this.worker = worker;
@@ -41,6 +58,11 @@ public final class UcxTrace {
 
     public Sighting creation() {
       return creation;
+    }
+
+    /** The call that destroyed it. */
+    public @Nullable Sighting end() {
+      return end;
     }
 
     public String host() {
@@ -59,6 +81,10 @@ public final class UcxTrace {
       port = chosen;
     }
 
+    void ended(Sighting call) {
+      end = call;
+    }
+
     void askedBy(String host) {
       requests.merge(host, 1L, Long::sum);
     }
@@ -67,6 +93,8 @@ public final class UcxTrace {
   private final List<UcxObject> objects = new ArrayList<>();
   private final Map<Long, Address> addresses = new HashMap<>();
   private final List<Listener> listeners = new ArrayList<>();
+  private final Map<Long, Mapping> mapped = new HashMap<>();
+  private final Deque<Mapping> unmapped = new ArrayDeque<>();
   private final List<Sighting> strayErrors = new ArrayList<>();
 
   /** In the order of their creation. */
@@ -84,6 +112,11 @@ public final class UcxTrace {
   /** By their hashes. */
   public Map<Long, Address> addresses() {
     return Collections.unmodifiableMap(addresses);
+  }
+
+  /** The latest that have ended, and then those that have not. */
+  public List<Mapping> mappings() {
+    return Stream.concat(unmapped.stream(), mapped.values().stream()).toList();
   }
 
   public List<Listener> listeners() {
@@ -117,6 +150,20 @@ public final class UcxTrace {
   void addAddress(long hash, UcxObject worker, Sighting call) {
     Address known = addresses.get(hash);
     addresses.put(hash, new Address(worker, known == null ? call : known.given()));
+  }
+
+  void map(Sighting call) {
+    mapped.put(call.event().get(MapMemory.MEMH), new Mapping(call, null));
+  }
+
+  void unmap(Sighting call) {
+    Mapping ended = mapped.remove(call.event().find(UnmapMemory.MEMH));
+    if (ended != null) {
+      if (unmapped.size() == MAX_KEPT) {
+        unmapped.remove();
+      }
+      unmapped.add(new Mapping(ended.mapping(), call));
+    }
   }
 
   void addListener(Listener listener) {

@@ -1,0 +1,126 @@
+package io.verbscope.analyzer.findings;
+
+import io.verbscope.analyzer.input.Sighting;
+import io.verbscope.analyzer.trace.FailedCall;
+import io.verbscope.analyzer.trace.ProcessTrace;
+import io.verbscope.analyzer.trace.QueuePair;
+import io.verbscope.analyzer.trace.Refusal;
+import io.verbscope.events.Event;
+import io.verbscope.events.catalog.QueueEvents.CreateCq;
+import io.verbscope.events.catalog.RecorderEvents.Probe;
+import io.verbscope.events.catalog.UcxConnectionEvents.CreateListener;
+import io.verbscope.events.catalog.UcxSetupEvents.CreateWorker;
+import io.verbscope.events.catalog.UcxSetupEvents.MapMemory;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * {@code call-failed}: a call that the application needed, and that no other rule explains. Queries
+ * and teardown do no harm when they fail, and nor does a call that another try made up for.
+ */
+final class CallFailedRule implements Rule {
+  private static final String KIND = "call-failed";
+  private static final Pattern NEEDED =
+      Pattern.compile(
+          "ibv_(open_device|alloc_.*|reg_.*|create_.*|modify_qp)"
+              + "|rdma_(create_.*|bind_addr|listen|connect|accept)"
+              + "|ucp_(init|worker_create|listener_create|mem_map|ep_rkey_unpack)");
+  // An application asks for a feature in this way, and does without.
+  private static final Set<String> UNSUPPORTED = Set.of("EOPNOTSUPP", "ENOSYS");
+
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    diagnosis.forFailedCalls(
+        (process, failed) -> {
+          if (mattered(failed, process)) {
+            diagnosis.report(draftOf(failed, process));
+          }
+        });
+    for (QueuePair queuePair : diagnosis.trace().queuePairs()) {
+      Refusal refusal = queuePair.activity().refusal();
+      if (refusal != null
+          && !diagnosis.isTold(refusal.post())
+          && !diagnosis.isTold(queuePair)
+          && !queuePair.activity().recoveredFromRefusal()
+          && !isAfterTeardown(refusal.post(), queuePair)) {
+        diagnosis.report(refused(refusal.post(), queuePair));
+      }
+    }
+  }
+
+  private static boolean mattered(FailedCall failed, ProcessTrace process) {
+    Event call = failed.event();
+    // UCX tries what a device can do, and reports for itself what it cannot do without.
+    boolean isUcxsOwn =
+        !isOfUcx(call) && process.coverage().probes().containsAll(List.of(Probe.NATIVE, "jucx"));
+    return NEEDED.matcher(call.type().title()).matches()
+        && failed.success() == null
+        && !isUcxsOwn
+        && !process.calls().succeededAfter(call)
+        && !(UNSUPPORTED.contains(failed.errno()) && process.calls().lastWork() > call.time());
+  }
+
+  private static Draft draftOf(FailedCall failed, ProcessTrace process) {
+    Event call = failed.event();
+    String symptom = Words.failure(failed);
+    boolean pins = call.is(CreateWorker.TYPE) || call.is(MapMemory.TYPE);
+    Verdict memlock = pins ? new Memlock(process, failed.call()).beneathUcx() : null;
+    if (memlock != null) {
+      return Words.draft("resource-limit", failed, symptom, memlock);
+    }
+    return Words.draft(
+        KIND, failed, symptom, verdictOn(failed).distinguishedBy(call.type().title()));
+  }
+
+  private static Verdict verdictOn(FailedCall failed) {
+    Event call = failed.event();
+    long vector =
+        call.is(CreateCq.TYPE) && call.has(CreateCq.VECTOR) ? call.get(CreateCq.VECTOR) : 0;
+    if (vector != 0 && failed.errno().equals("EINVAL")) {
+      return Verdict.open(
+              "It asked for completion vector " + vector + ".",
+              "The vector must be less than num_comp_vectors, which 'ibv_devinfo -v' shows. Take it"
+                  + " modulo that number.")
+          .leaving("completion-vector");
+    }
+    if (failed.errno().equals("EADDRINUSE")
+        || (call.is(CreateListener.TYPE) && Words.outcomeOf(call).contains("BUSY"))) {
+      return new Verdict(
+          "address-in-use",
+          "Something else has that port.",
+          List.of(),
+          "Find it with 'ss -ltnp' and 'verbscope res show cm_id', or choose another port.");
+    }
+    return Verdict.open(
+        "No later call of that kind succeeded.",
+        isOfUcx(call)
+            ? "Start from that stack. UCX gives its reason in the application's log, and more with"
+                + " UCX_LOG_LEVEL=info."
+            : "Start from that stack, and compare its arguments with the call's manual page and"
+                + " with 'ibv_devinfo -v'.");
+  }
+
+  private static Draft refused(Sighting post, QueuePair queuePair) {
+    String title = post.event().type().title();
+    return new Draft(
+        KIND,
+        queuePair,
+        title + " on " + queuePair + " failed" + Words.outcomeOf(post.event()) + ".",
+        Words.recordWithStack(post),
+        Verdict.open(
+                "No later post succeeded.",
+                "Check that the queue pair is in RTS, and that its type allows this operation and"
+                    + " these flags.")
+            .distinguishedBy(title));
+  }
+
+  private static boolean isAfterTeardown(Sighting post, QueuePair queuePair) {
+    Sighting teardown = Fates.teardown(queuePair);
+    return teardown != null && teardown.event().time() <= post.event().time();
+  }
+
+  private static boolean isOfUcx(Event call) {
+    return call.type().title().startsWith("ucp_");
+  }
+}

@@ -1,0 +1,31 @@
+package io.verbscope.analyzer.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbscope.analyzer.input.Source;
+import io.verbscope.analyzer.machine.CrashLog;
+import io.verbscope.analyzer.trace.ProcessTrace;
+
+/** {@code crash}: a crash log that no other finding has told of. */
+final class CrashRule implements Rule {
+  @Override
+  public void examine(Diagnosis diagnosis) {
+    for (ProcessTrace process : diagnosis.trace().processes()) {
+      CrashLog log = process.crashLog();
+      Source source = process.source();
+      if (log != null && !diagnosis.isTold(log) && !diagnosis.blamesEndOf(source)) {
+        String thread = log.thread() == null ? "" : ", in the thread " + log.thread();
+        Verdict verdict =
+            Verdict.open(
+                log + ".", "Start from " + log.file() + ", which has the native and Java frames.");
+        diagnosis.report(
+            new Draft(
+                "crash",
+                source,
+                source + " crashed" + thread + ".",
+                Evidence.of(requireNonNull(process.last()), "its last record"),
+                verdict.distinguishedBy(String.valueOf(log.frame())).blaming(source)));
+      }
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package io.verbscope.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.verbscope.lab.apps.JucxMesh;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs of four processes on real JUCX over TCP. {@code -Djobs=N} runs each healthy one N times. */
+@ResourceLock(Lanes.HOST)
+class JucxVerdictsTest {
+  private static final int JOBS = Integer.getInteger("jobs", 1);
+
+  private final List<Service> processes = new ArrayList<>();
+  @TempDir Path folder;
+
+  @AfterEach
+  void endAll() {
+    processes.forEach(Service::close);
+    processes.clear();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"worker", "socket"})
+  void noOrdinaryEndIsAWarning(String addresses) throws Exception {
+    List<String> endings = new ArrayList<>(List.of("close", "force", "exit", "wait"));
+    for (int job = 0; job < JOBS; job++) {
+      Collections.shuffle(endings, new Random(job));
+      Path in = start("job-" + job, addresses, endings);
+      // This is SIGTERM.
+      ProcessHandle.of(processes.get(endings.indexOf("wait")).pid()).orElseThrow().destroy();
+      for (Service process : processes) {
+        process.finish();
+      }
+      endAll();
+
+      assertThat(alarmsIn(in)).as("%s", endings).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"worker, send", "socket, send", "socket, notice"})
+  void aKillIsOneErrorWithItsCulprit(String addresses, String survivors) throws Exception {
+    Path in = start("job", addresses, List.of("wait", survivors, survivors, survivors));
+    Service victim = processes.getFirst();
+    victim.close();
+    for (Service survivor : processes.subList(1, 4)) {
+      assertThat(survivor.finish()).isZero();
+    }
+
+    assertThat(alarmsIn(in))
+        .singleElement()
+        .satisfies(
+            finding -> {
+              assertThat(Ran.valuesOf(finding, "severity cause basis"))
+                  .isEqualTo("error peer-exited inference");
+              assertThat(finding.get("culprit").get("pid").asLong()).isEqualTo(victim.pid());
+              assertThat(finding.get("count").asInt()).isGreaterThanOrEqualTo(3);
+            });
+  }
+
+  @Test
+  void aPortThatNobodyListensOnIsNamed() throws Exception {
+    Ran.onHost(folder, command(0, 1, "socket", "refused").toArray()).successfully();
+
+    assertThat(alarmsIn(folder))
+        .extracting(finding -> Ran.valuesOf(finding, "severity kind cause"))
+        .containsExactly("error ucx-error no-listener");
+  }
+
+  private Path start(String name, String addresses, List<String> endings) throws IOException {
+    Path in = Files.createDirectory(folder.resolve(name));
+    for (int i = 0; i < endings.size(); i++) {
+      processes.add(new Service(in, command(i, endings.size(), addresses, endings.get(i))));
+    }
+    for (Service process : processes) {
+      assertThat(process.nextLine()).as("%s", process.warnings()).isEqualTo("ready");
+    }
+    return in;
+  }
+
+  private static List<String> command(Object... arguments) {
+    List<String> command = new ArrayList<>(Bindings.jucxOverTcp(Bindings.OLDEST_JUCX));
+    command.addAll(
+        Ran.strings(Bindings.java(17), "-XX:TieredStopAtLevel=1", Checkout.agent("out=out")));
+    command.addAll(Bindings.jucxFlags(Bindings.OLDEST_JUCX));
+    command.add(JucxMesh.class.getName());
+    command.addAll(Ran.strings(arguments));
+    return command;
+  }
+
+  private static List<JsonNode> alarmsIn(Path job) throws IOException {
+    return Ran.findings(job.resolve("out")).stream()
+        .filter(finding -> !finding.get("severity").asText().equals("info"))
+        .toList();
+  }
+}
