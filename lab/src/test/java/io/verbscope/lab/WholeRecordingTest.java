@@ -182,6 +182,7 @@ class WholeRecordingTest {
     assertThat(findings.subList(1, findings.size()))
         .extracting(finding -> Ran.valuesOf(finding, "kind cause"))
         .containsOnly(
+            "call-failed -",
             "pkey -",
             "pkey not-in-table",
             "bad-transition -",

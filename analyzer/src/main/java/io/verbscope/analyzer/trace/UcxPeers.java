@@ -3,6 +3,7 @@ package io.verbscope.analyzer.trace;
 import static java.util.Objects.requireNonNull;
 
 import io.verbscope.analyzer.clocks.Clocks;
+import io.verbscope.analyzer.input.Sighting;
 import io.verbscope.analyzer.input.Sockets;
 import io.verbscope.analyzer.input.Source;
 import io.verbscope.analyzer.ucx.UcxObject;
@@ -153,8 +154,7 @@ public final class UcxPeers {
     long asked = client.beginning().steadyNanos();
     Sighting end = Objects.requireNonNullElse(listener.end(), requireNonNull(server.last()));
     boolean wasAlive =
-        listener.creation().steadyNanos() <= asked + skew
-            && asked <= end.steadyNanos() + skew;
+        listener.creation().steadyNanos() <= asked + skew && asked <= end.steadyNanos() + skew;
     return wasAlive
         && (listener.host().equals(host) || Sockets.isWildcard(listener.host()))
         && isAt(server, host, client.source());
